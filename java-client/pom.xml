@@ -17,5 +17,9 @@
       <groupId>dev.tideline</groupId>
       <artifactId>schemas</artifactId>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

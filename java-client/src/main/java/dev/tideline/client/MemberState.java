@@ -41,7 +41,7 @@ public final class MemberState {
         snapshot.getReadStatesList().forEach(read -> readStates.put(read.getChannelId(), read));
         snapshot.getRolesList().forEach(role -> roles.put(role.getId(), role));
         snapshot.getMembersList().forEach(member -> members.put(member.getId(), member));
-        snapshot.getPresencesList().forEach(presence -> presences.put(presence.getMemberId(), presence));
+        replacePresences(snapshot.getPresencesList());
     }
 
     /**
@@ -145,6 +145,11 @@ public final class MemberState {
                 .addAllMembers(members.values());
         me().ifPresent(contents::setMe);
         return contents.build();
+    }
+
+    synchronized void replacePresences(List<PresenceEvent> present) {
+        presences.clear();
+        present.forEach(this::putPresence);
     }
 
     private void count(Message message, int step) {
