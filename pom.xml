@@ -24,6 +24,7 @@
     <module>projector-service</module>
     <module>gateway-service</module>
     <module>standalone</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,48 @@
+package dev.tideline.bench.systems;
+
+import dev.tideline.v1.NewEvent;
+import dev.tideline.v1.PublishRequest;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** The events that every system is given: 300 bytes of JSON each, and random enough not to compress to nothing. */
+public final class Events {
+    public static final String WORKSPACE = "0b5f1c1e-6a0e-4d55-9a55-3f1f4c1d0001";
+    public static final String BRAND = "0b5f1c1e-6a0e-4d55-9a55-3f1f4c1d0002";
+    static final int BYTES = 300;
+
+    private static final List<NewEvent> EVENTS =
+            IntStream.range(0, 1024).mapToObj(Events::create).toList();
+    private static final List<String> JSON = EVENTS.stream().map(Encoding::json).toList();
+
+    private Events() {}
+
+    public static PublishRequest batch(int first, int count) {
+        PublishRequest.Builder request = PublishRequest.newBuilder();
+        IntStream.range(first, first + count).forEach(i -> request.addEvents(EVENTS.get(i % EVENTS.size())));
+        return request.build();
+    }
+
+    public static String letters(int seed, int length) {
+        return new SplittableRandom(seed)
+                .ints(length, 'a', 'z' + 1)
+                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                .toString();
+    }
+
+    static String json(int number) {
+        return JSON.get(number % JSON.size());
+    }
+
+    private static NewEvent create(int number) {
+        NewEvent.Builder event = NewEvent.newBuilder()
+                .setType("order.updated")
+                .setBrandId(BRAND)
+                .addObjectIds("order-" + letters(-number, 12))
+                .addChangedFields("note")
+                .setPayload("{\"note\":\"\"}");
+        int room = BYTES - Encoding.json(event.build()).length();
+        return event.setPayload("{\"note\":\"" + letters(number, room) + "\"}").build();
+    }
+}

@@ -1,0 +1,212 @@
+package dev.tideline.bench.workloads;
+
+import dev.tideline.bench.report.Result;
+import dev.tideline.bench.report.Sample;
+import dev.tideline.bench.systems.EventLog;
+import dev.tideline.bench.systems.Processes;
+import dev.tideline.bench.systems.Tideline;
+import dev.tideline.bench.wire.Loop;
+import dev.tideline.bench.workloads.LargeLog.View;
+import dev.tideline.bench.workloads.Rounds.Variant;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.springframework.util.function.SingletonSupplier;
+
+/** The second table: how cost grows with size. A row with several comparisons is judged by its worst. */
+public final class GrowthTable {
+    private record Growth(double small, double large) {}
+
+    private final Plan plan;
+    private final Supplier<Tideline> tideline;
+    private final Supplier<LargeLog> largeLog;
+    private final Supplier<Crowd> largeCrowd;
+
+    public GrowthTable(Plan plan, Supplier<Tideline> tideline) {
+        this.plan = plan;
+        this.tideline = tideline;
+        largeLog = SingletonSupplier.of(() -> new LargeLog(tideline.get()));
+        largeCrowd = SingletonSupplier.of(() -> crowd(plan.size(100_000, 100)));
+    }
+
+    /** Memory comes first, while the server holds nothing else, and idling last, when it holds everything. */
+    public List<Workload> workloads() {
+        return List.of(
+                row("memory", "Memory in MiB: 10M events stored against 1M", this::memory),
+                row("page-size", "Feed page, us an item: a log of 10M events against 100,000", this::pageSize),
+                row("sparse", "Feed page or replay, us an item: 1 in 10,000 visible against all", this::sparse),
+                row("members", "SendMessage, us: 100,000 members against 10", this::members),
+                row("sight", "Mode switch or role change, s: 100,000 members x 200 channels", this::sight),
+                row("unread", "GetState or MarkRead, us: 1,000,000 unread against 100", this::unread),
+                row("tenants", "Publish, us: 10,000 tenants against 1", this::tenants),
+                row("quiet", "A quiet tenant's p99, ms: beside a flood against alone", this::quiet),
+                row("storm", "Reconnect storm, s: 10,000 clients, 100 events behind", this::storm),
+                row("idle-cpu", "Idle process, % of a core", this::idle));
+    }
+
+    private Result memory(Rounds rounds, String title) {
+        Processes server = tideline.get().processes();
+        server.requireKnown();
+        largeLog.get().fillTo(plan.size(1_000_000, 10_000));
+        double small =
+                rounds.add("1M events", "MiB", List.of(Sample.of(server.memory().bytes() / 1048576.0)));
+        fullLog();
+        double large = rounds.add(
+                "10M events", "MiB", List.of(Sample.of(server.memory().bytes() / 1048576.0)));
+        return Result.atMost(1.25, title, large, small);
+    }
+
+    private Result pageSize(Rounds rounds, String title) {
+        LargeLog large = fullLog();
+        LargeLog small = new LargeLog(tideline.get()).fillTo(plan.size(100_000, 1_000));
+        return worst(
+                2,
+                title,
+                compare(
+                        rounds,
+                        "us",
+                        new Variant("100,000 events", timing -> small.pages(View.ALL, timing.halved())),
+                        new Variant("10M events", timing -> large.pages(View.ALL, timing.halved()))));
+    }
+
+    private Result sparse(Rounds rounds, String title) {
+        LargeLog log = fullLog();
+        return worst(
+                3, title, Stream.concat(byView(rounds, "page", log::pages), byView(rounds, "replay", log::replay)));
+    }
+
+    private Result members(Rounds rounds, String title) {
+        Crowd small = crowd(10);
+        Crowd large = largeCrowd.get();
+        return worst(
+                1.2,
+                title,
+                compare(
+                        rounds,
+                        "us",
+                        new Variant("10 members", timing -> small.send(timing.halved())),
+                        new Variant("100,000 members", timing -> large.send(timing.halved()))));
+    }
+
+    private Result sight(Rounds rounds, String title) {
+        Crowd crowd = largeCrowd.get();
+        Map<String, Double> seconds = rounds.interleave(
+                "s",
+                List.of(
+                        new Variant("SetChannelMode", timing -> crowd.switchMode()),
+                        new Variant("DeleteRole", timing -> crowd.deleteRole())));
+        return Result.within(2, title, Collections.max(seconds.values()));
+    }
+
+    private Result unread(Rounds rounds, String title) {
+        Backlog small = new Backlog(tideline.get(), 100, plan.rounds());
+        Backlog large = new Backlog(tideline.get(), plan.size(1_000_000, 1_000), plan.rounds());
+        Stream<Growth> getState = compare(
+                rounds,
+                "us",
+                new Variant("GetState, 100 unread", timing -> small.getState(timing.halved())),
+                new Variant("GetState, 1,000,000 unread", timing -> large.getState(timing.halved())));
+        Stream<Growth> markRead = compare(
+                rounds,
+                "us",
+                new Variant("MarkRead, 100 unread", timing -> small.markRead()),
+                new Variant("MarkRead, 1,000,000 unread", timing -> large.markRead()));
+        return worst(2, title, Stream.concat(getState, markRead));
+    }
+
+    private Result tenants(Rounds rounds, String title) {
+        Publishers one = new Publishers(tideline.get(), 1, 1);
+        Publishers many = new Publishers(tideline.get(), plan.size(10_000, 100), 1);
+        return worst(
+                2,
+                title,
+                compare(
+                        rounds,
+                        "us",
+                        new Variant("1 tenant", timing -> one.busy(timing.halved())),
+                        new Variant("10,000 tenants", timing -> many.busy(timing.halved()))));
+    }
+
+    private Result quiet(Rounds rounds, String title) {
+        // Several, so that some share a partition with the flood.
+        Publishers quiet = new Publishers(tideline.get(), 16, 1);
+        Publishers loud = new Publishers(tideline.get(), 1, Writes.BATCH_EVENTS);
+        return worst(
+                5,
+                title,
+                compare(
+                        rounds,
+                        "ms",
+                        new Variant("alone", timing -> quiet.quiet(loud, 0, timing)),
+                        new Variant("beside a flood", timing -> quiet.quiet(loud, Writes.BATCH_LANES, timing))));
+    }
+
+    private Result storm(Rounds rounds, String title) {
+        int clients = plan.size(10_000, 100);
+        try (EventLog log = tideline.get().channel(clients)) {
+            long head = Subscribers.fallBehind(log);
+            return Result.within(
+                    10,
+                    title,
+                    rounds.repeat("s", new Variant("all caught up", timing -> Subscribers.storm(log, clients, head))));
+        }
+    }
+
+    private Result idle(Rounds rounds, String title) {
+        Processes server = tideline.get().processes();
+        server.requireKnown();
+        return Result.within(
+                3,
+                title,
+                rounds.repeat(
+                        "%",
+                        new Variant("no clients", timing -> {
+                            try (Loop loop = new Loop()) {
+                                loop.runFor(timing.warmUp());
+                                Meter meter = new Meter(loop, server);
+                                loop.runFor(timing.measure().plus(Duration.ofSeconds(1)));
+                                return Sample.of(100 * meter.rate(1).serverCores());
+                            }
+                        })));
+    }
+
+    private LargeLog fullLog() {
+        return largeLog.get().fillTo(plan.size(10_000_000, 100_000));
+    }
+
+    private Crowd crowd(int members) {
+        return new Crowd(tideline.get(), members, 200, plan.rounds());
+    }
+
+    private static Workload row(String name, String heading, BiFunction<Rounds, String, Result> method) {
+        return new Workload(name, heading, (rounds, title) -> Optional.of(method.apply(rounds, title)));
+    }
+
+    private static Stream<Growth> byView(Rounds rounds, String read, BiFunction<View, Timing, Sample> trial) {
+        return compare(
+                rounds,
+                "us",
+                new Variant(read + ", all", timing -> trial.apply(View.ALL, timing.halved())),
+                new Variant(read + ", by scope", timing -> trial.apply(View.BY_SCOPE, timing.halved())),
+                new Variant(read + ", by type", timing -> trial.apply(View.BY_TYPE, timing.halved())));
+    }
+
+    /** Compares each variant with the first. */
+    private static Stream<Growth> compare(Rounds rounds, String unit, Variant... variants) {
+        List<Double> medians =
+                List.copyOf(rounds.interleave(unit, List.of(variants)).values());
+        return medians.stream().skip(1).map(large -> new Growth(medians.get(0), large));
+    }
+
+    private static Result worst(double times, String title, Stream<Growth> growths) {
+        Growth worst = growths.max(Comparator.comparingDouble(growth -> growth.large() / growth.small()))
+                .orElseThrow();
+        return Result.atMost(times, title, worst.large(), worst.small());
+    }
+}
