@@ -1,0 +1,80 @@
+package dev.tideline.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tideline.runtime.auth.AuthSettings;
+import dev.tideline.runtime.auth.IssuerSettings;
+import dev.tideline.runtime.auth.Tokens;
+import dev.tideline.runtime.health.ManagementPort;
+import dev.tideline.runtime.health.ManagementSettings;
+import dev.tideline.runtime.health.Readiness;
+import dev.tideline.runtime.health.ReadinessCheck;
+import dev.tideline.runtime.http.HttpSettings;
+import dev.tideline.runtime.http.Router;
+import dev.tideline.runtime.http.Routes;
+import dev.tideline.runtime.rpc.Procedures;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Clock;
+import java.util.List;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.reactor.netty.autoconfigure.NettyReactiveWebServerAutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Lazy;
+
+/** The beans of any Tideline process. Auto-configuration is named rather than scanned for, which saves seconds at start. */
+@Configuration(proxyBeanMethods = false)
+@ImportAutoConfiguration({
+    NettyReactiveWebServerAutoConfiguration.class,
+    SslAutoConfiguration.class,
+    LifecycleAutoConfiguration.class
+})
+@Import(KafkaConfiguration.class)
+@EnableConfigurationProperties({AuthSettings.class, IssuerSettings.class, HttpSettings.class, ManagementSettings.class})
+public class RuntimeConfiguration {
+    @Bean
+    Clock clock() {
+        return Clock.systemUTC();
+    }
+
+    @Bean
+    PrometheusMeterRegistry meters() {
+        return new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    }
+
+    @Bean
+    @ConditionalOnProperty("tideline.management.port")
+    ManagementPort managementPort(ManagementSettings settings, PrometheusMeterRegistry meters) {
+        return new ManagementPort(settings.address(), requireNonNull(settings.port()), meters);
+    }
+
+    @Bean
+    Readiness readiness(List<ReadinessCheck> checks) {
+        return new Readiness(checks);
+    }
+
+    @Bean
+    Router httpHandler(List<Routes> routes, HttpSettings settings, MeterRegistry meters) {
+        return new Router(routes, settings, meters);
+    }
+
+    /** Lazy, because a projector verifies no tokens. */
+    @Bean
+    @Lazy
+    Tokens tokens(AuthSettings auth, IssuerSettings issuer, Clock clock) {
+        return new Tokens(auth, issuer, clock);
+    }
+
+    @Bean
+    @Lazy
+    Procedures procedures(Tokens tokens) {
+        return new Procedures(tokens);
+    }
+}

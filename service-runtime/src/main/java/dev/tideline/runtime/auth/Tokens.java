@@ -1,0 +1,187 @@
+package dev.tideline.runtime.auth;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jwt.SignedJWT;
+import dev.tideline.internal.Caller;
+import dev.tideline.runtime.event.Names;
+import dev.tideline.runtime.event.TokenRules;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.failure.SetupProblem;
+import dev.tideline.v1.Actor;
+import java.text.ParseException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.oauth2.core.OAuth2TokenValidatorResult;
+import org.springframework.security.oauth2.jose.jws.SignatureAlgorithm;
+import org.springframework.security.oauth2.jwt.BadJwtException;
+import org.springframework.security.oauth2.jwt.Jwt;
+import org.springframework.security.oauth2.jwt.JwtClaimNames;
+import org.springframework.security.oauth2.jwt.MappedJwtClaimSetConverter;
+import org.springframework.security.oauth2.jwt.NimbusReactiveJwtDecoder;
+import org.springframework.security.oauth2.jwt.ReactiveJwtDecoder;
+import reactor.core.publisher.Mono;
+
+/** Turns a bearer token into a caller. A signature is checked once in a while, and the expiry on every call. */
+public final class Tokens {
+    private static final String BEARER = "Bearer ";
+    private static final int MAX_CLIENT_LENGTH = 256;
+
+    private final Cache<String, Caller> verified = Caffeine.newBuilder()
+            .maximumSize(50_000)
+            .expireAfterWrite(Duration.ofMinutes(5))
+            .executor(Runnable::run)
+            .build();
+    private final @Nullable ReactiveJwtDecoder ownDecoder;
+    private final @Nullable ReactiveJwtDecoder issuerDecoder;
+    private final IssuerSettings issuer;
+    private final Clock clock;
+
+    public Tokens(AuthSettings auth, IssuerSettings issuer, Clock clock) {
+        this.issuer = issuer;
+        this.clock = clock;
+        ownDecoder = auth.signingSecret()
+                .map(secret -> signatureOnly(
+                        NimbusReactiveJwtDecoder.withSecretKey(secret.key()).build()))
+                .orElse(null);
+        issuerDecoder = issuerDecoder(issuer);
+        if (ownDecoder == null && issuerDecoder == null) {
+            throw new SetupProblem(
+                    "No way to verify tokens: set TIDELINE_AUTH_SECRET or " + IssuerSettings.PREFIX + ".issuer-uri");
+        }
+    }
+
+    /** The caller that an {@code Authorization} header proves. */
+    public Mono<Caller> authenticate(@Nullable String authorization) {
+        if (authorization == null || !authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+            return Mono.error(Code.UNAUTHENTICATED.because("the Authorization header must hold a Bearer token"));
+        }
+        Caller known = verified.getIfPresent(authorization);
+        if (known != null) {
+            return unexpired(known);
+        }
+        return Mono.defer(() -> verify(authorization.substring(BEARER.length()).strip()))
+                .onErrorMap(Tokens::explain)
+                .doOnNext(caller -> verified.put(authorization, caller))
+                .flatMap(this::unexpired);
+    }
+
+    private Mono<Caller> unexpired(Caller caller) {
+        return clock.millis() < caller.getExpiresAtMs() ? Mono.just(caller) : Mono.error(TokenRules.expired());
+    }
+
+    private Mono<Caller> verify(String token) {
+        boolean own;
+        try {
+            own = JWSAlgorithm.HS256.equals(SignedJWT.parse(token).getHeader().getAlgorithm());
+        } catch (ParseException e) {
+            throw Refusal.invalid("it is not a signed JWT");
+        }
+        ReactiveJwtDecoder decoder = own ? ownDecoder : issuerDecoder;
+        if (decoder == null) {
+            throw Refusal.invalid("its algorithm is not accepted here");
+        }
+        return decoder.decode(token).map(jwt -> callerOf(own ? jwt : fromIssuer(jwt)));
+    }
+
+    private Jwt fromIssuer(Jwt jwt) {
+        List<String> audiences = Objects.requireNonNullElse(jwt.getAudience(), List.of());
+        if (!claim(jwt, JwtClaimNames.ISS, "").equals(issuer.issuerUri())
+                || Collections.disjoint(audiences, issuer.audiences())) {
+            throw Refusal.invalid("its iss or aud is not the one that this server expects");
+        }
+        return jwt;
+    }
+
+    private Caller callerOf(Jwt jwt) {
+        Instant expiresAt = jwt.getExpiresAt();
+        Instant notBefore = jwt.getNotBefore();
+        Instant issuedAt = jwt.getIssuedAt();
+        if (expiresAt == null) {
+            throw Refusal.invalid("it has no exp");
+        }
+        if (notBefore != null && notBefore.isAfter(clock.instant())) {
+            throw Refusal.invalid("its nbf is still to come");
+        }
+        Actor actor = Actor.newBuilder()
+                .setKind(claim(jwt, "kind", "person"))
+                .setId(claim(jwt, "sub", ""))
+                .setClient(claim(jwt, "client", ""))
+                .build();
+        String plane = claim(jwt, "plane", "client");
+        Caller caller = Caller.newBuilder()
+                .setTenant(claim(jwt, "tenant", ""))
+                .setSubject(actor.getId())
+                .setStaff(plane.equals("staff"))
+                .setActor(
+                        actor.getKind().equals("system")
+                                ? actor.toBuilder().clearId().build()
+                                : actor)
+                .setDoor(claim(jwt, "door", "api"))
+                .setIssuedAtEpochSecond(issuedAt == null ? 0 : issuedAt.getEpochSecond())
+                .setExpiresAtMs(expiresAt.toEpochMilli())
+                .build();
+        Names.checkTenant("tenant", caller.getTenant());
+        Names.checkMemberId("sub", caller.getSubject());
+        Names.checkOneOf("plane", plane, Names.PLANES);
+        Names.checkOneOf("kind", actor.getKind(), Names.ACTOR_KINDS);
+        Names.checkOneOf("door", caller.getDoor(), Names.DOORS);
+        Names.checkLength("client", actor.getClient(), MAX_CLIENT_LENGTH);
+        return caller;
+    }
+
+    private static String claim(Jwt jwt, String name, String absent) {
+        if (jwt.getClaims().getOrDefault(name, absent) instanceof String text) {
+            return text;
+        }
+        throw Refusal.invalid(name + " must be a string");
+    }
+
+    private static Refusal explain(Throwable error) {
+        if (error instanceof Refusal refusal) {
+            return Code.UNAUTHENTICATED.because("the token is not valid: " + refusal.getMessage());
+        }
+        return error instanceof BadJwtException || error.getCause() instanceof IllegalArgumentException
+                ? Code.UNAUTHENTICATED.because("the token is not valid: its signature or its times are wrong")
+                : Code.UNAVAILABLE.because("the token's issuer cannot be reached for its keys");
+    }
+
+    private static @Nullable ReactiveJwtDecoder issuerDecoder(IssuerSettings issuer) {
+        if (issuer.issuerUri() == null) {
+            return null;
+        }
+        return signatureOnly(
+                issuer.jwkSetUri() == null
+                        ? NimbusReactiveJwtDecoder.withIssuerLocation(issuer.issuerUri())
+                                .build()
+                        : NimbusReactiveJwtDecoder.withJwkSetUri(issuer.jwkSetUri())
+                                .jwsAlgorithms(
+                                        algorithms -> Collections.addAll(algorithms, SignatureAlgorithm.values()))
+                                .build());
+    }
+
+    /** Spring's own checks allow a minute of leeway and make up a missing iat, which would outlive a revocation. */
+    private static ReactiveJwtDecoder signatureOnly(NimbusReactiveJwtDecoder decoder) {
+        MappedJwtClaimSetConverter standard = MappedJwtClaimSetConverter.withDefaults(Map.of());
+        decoder.setJwtValidator(jwt -> OAuth2TokenValidatorResult.success());
+        decoder.setClaimSetConverter(claims -> {
+            var converted = new HashMap<>(requireNonNull(standard.convert(claims)));
+            if (claims.get(JwtClaimNames.IAT) == null) {
+                converted.remove(JwtClaimNames.IAT);
+            }
+            return converted;
+        });
+        return decoder;
+    }
+}

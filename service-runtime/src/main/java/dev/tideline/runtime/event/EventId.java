@@ -1,0 +1,26 @@
+package dev.tideline.runtime.event;
+
+import dev.tideline.runtime.failure.Refusal;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+
+/** An event's id in the feed, which is also a cursor: the epoch, a dash, and the seq in twelve hex digits. */
+public record EventId(String epoch, long seq) {
+    private static final int SEQ_DIGITS = 12;
+    private static final Pattern FORM = Pattern.compile("[0-9a-v]{" + Epochs.LENGTH + "}-[0-9a-f]{" + SEQ_DIGITS + "}");
+    private static final HexFormat HEX = HexFormat.of();
+
+    public static EventId parse(String parameter, String text) {
+        if (!FORM.matcher(text).matches()) {
+            throw Refusal.invalid(parameter + " must be an event's id or a next_cursor, not " + Refusal.quote(text));
+        }
+        return new EventId(
+                text.substring(0, Epochs.LENGTH),
+                HexFormat.fromHexDigitsToLong(text, Epochs.LENGTH + 1, text.length()));
+    }
+
+    @Override
+    public String toString() {
+        return epoch + "-" + HEX.toHexDigits(seq, SEQ_DIGITS);
+    }
+}

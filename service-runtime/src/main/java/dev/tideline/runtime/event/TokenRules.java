@@ -1,0 +1,37 @@
+package dev.tideline.runtime.event;
+
+import dev.tideline.internal.Caller;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.v1.TokenRevocation;
+
+/** When a token that was valid no longer is. The projector judges each call by it, and the gateway each open one. */
+public final class TokenRules {
+    private TokenRules() {}
+
+    public static boolean isRevoked(Caller caller, TokenRevocation revocation) {
+        return revocation.getMemberId().equals(caller.getSubject())
+                && (revocation.getIncludesStaff() || !caller.getStaff())
+                && caller.getIssuedAtEpochSecond() <= revocation.getThroughEpochSecond();
+    }
+
+    public static Refusal revoked() {
+        return Code.UNAUTHENTICATED.because("the token has been revoked");
+    }
+
+    public static Refusal expired() {
+        return Code.UNAUTHENTICATED.because("the token has expired");
+    }
+
+    public static Refusal notAMember(Caller caller) {
+        return Code.PERMISSION_DENIED.because(Refusal.quote(caller.getSubject()) + " is not a member of this tenant");
+    }
+
+    /** A client is not told whether a tenant exists. */
+    public static Refusal noTenant(Caller caller) {
+        return caller.getStaff()
+                ? Code.NOT_FOUND.because(
+                        "tenant " + Refusal.quote(caller.getTenant()) + " does not exist: call CreateTenant first")
+                : notAMember(caller);
+    }
+}

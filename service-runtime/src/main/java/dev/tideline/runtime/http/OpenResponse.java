@@ -1,0 +1,117 @@
+package dev.tideline.runtime.http;
+
+import dev.tideline.runtime.failure.Refusal;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+import reactor.netty.http.server.HttpServerResponse;
+
+/**
+ * A response that stays open. It writes straight to the connection, because a Flux in between would prefetch, and so
+ * queue in memory, what a slow reader has not taken. Use it only on its {@link #loop()}.
+ */
+public final class OpenResponse {
+    private static final Duration TIME_TO_READ_THE_END = Duration.ofSeconds(30);
+
+    private final Channel channel;
+    private final MonoSink<Void> completion;
+    private final Ending ending;
+    private final Disposable.Composite closers = Disposables.composite();
+    private @Nullable ChannelFuture lastWrite;
+    private boolean ended;
+
+    /** A protocol's last words. */
+    public interface Ending {
+        /** The last bytes of the body, possibly none. */
+        byte[] finish(Refusal reason);
+    }
+
+    private OpenResponse(Channel channel, MonoSink<Void> completion, Ending ending) {
+        this.channel = channel;
+        this.completion = completion;
+        this.ending = ending;
+        completion.onDispose(closers);
+    }
+
+    /** Sends the headers and hands over the response. The result completes when the response has ended. */
+    public static Mono<Void> open(Exchange exchange, String contentType, Ending ending, Consumer<OpenResponse> writer) {
+        HttpServerResponse response = ServerHttpResponseDecorator.getNativeResponse(exchange.response());
+        response.header(HttpHeaders.CONTENT_TYPE, contentType)
+                .header(HttpHeaders.CACHE_CONTROL, "no-store")
+                // Tells nginx not to buffer.
+                .header("x-accel-buffering", "no");
+        Ending noted = reason -> {
+            exchange.noteFailure(reason);
+            return ending.finish(reason);
+        };
+        return exchange.response()
+                .setComplete()
+                .then(Mono.defer(() -> response.sendHeaders().then()))
+                .then(Mono.create(completion -> response.withConnection(connection -> {
+                    Channel channel = connection.channel();
+                    channel.eventLoop().execute(() -> writer.accept(new OpenResponse(channel, completion, noted)));
+                })));
+    }
+
+    public EventLoop loop() {
+        return channel.eventLoop();
+    }
+
+    public ByteBufAllocator allocator() {
+        return channel.alloc();
+    }
+
+    /** Runs once, on any thread, when the response has ended or the reader has gone. */
+    public void onClose(Runnable action) {
+        if (!closers.add(action::run)) {
+            action.run();
+        }
+    }
+
+    public void endAfter(Duration delay, Refusal reason) {
+        var timer = loop().schedule(() -> end(reason), delay.toMillis(), TimeUnit.MILLISECONDS);
+        onClose(() -> timer.cancel(false));
+    }
+
+    public boolean isOpen() {
+        return !ended && !closers.isDisposed();
+    }
+
+    /** Takes over the buffer. The result is done when the operating system has all of it. */
+    public ChannelFuture write(ByteBuf bytes) {
+        ChannelFuture write = channel.writeAndFlush(new DefaultHttpContent(bytes));
+        lastWrite = write;
+        return write;
+    }
+
+    /** Ends the response after what is already written. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, which completes the response.
+    public void end(Refusal reason) {
+        if (!isOpen()) {
+            return;
+        }
+        ended = true;
+        byte[] lastWords = ending.finish(reason);
+        ChannelFuture last = lastWords.length > 0 ? write(Unpooled.wrappedBuffer(lastWords)) : lastWrite;
+        if (last != null && !last.isDone()) {
+            var deadline =
+                    loop().schedule(() -> channel.close(), TIME_TO_READ_THE_END.toMillis(), TimeUnit.MILLISECONDS);
+            last.addListener(written -> deadline.cancel(false));
+        }
+        completion.success();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.tideline.runtime.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tideline.runtime.failure.Refusal;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+
+/** The JSON objects that callers pass as strings: payloads and records' fields. */
+public final class JsonDocuments {
+    public static final int MAX_BYTES = 256 * 1024;
+    public static final int MAX_DEPTH = 64;
+
+    // Names are not pooled, so that no caller's key outlives its erasure.
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_DEPTH)
+                    .maxNumberLength(MAX_BYTES)
+                    .maxNameLength(MAX_BYTES)
+                    .build())
+            .build();
+
+    private JsonDocuments() {}
+
+    public static JsonParser open(String json) {
+        return FACTORY.createParser(ObjectReadContext.empty(), json);
+    }
+
+    /** Refuses anything but one JSON object within the limits. */
+    public static void check(String field, String document) {
+        checkSize(field, document);
+        try (JsonParser json = open(document)) {
+            if (json.nextToken() != JsonToken.START_OBJECT) {
+                throw Refusal.invalid(field + " must hold a JSON object");
+            }
+            json.skipChildren();
+            if (json.nextToken() != null) {
+                throw Refusal.invalid(field + " has more after its JSON object");
+            }
+        } catch (StreamConstraintsException e) {
+            throw Refusal.invalid(field + " is nested deeper than the limit of " + MAX_DEPTH + " levels");
+        } catch (JacksonException e) {
+            throw Refusal.invalid(field + " is not valid JSON: " + ProtoJson.describe(e));
+        }
+    }
+
+    public static void checkSize(String field, String document) {
+        if (document.length() > MAX_BYTES / 3 && document.getBytes(UTF_8).length > MAX_BYTES) {
+            throw Refusal.invalid(field + " is larger than the limit of 256 KiB");
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.tideline.runtime.json;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Message;
+import dev.tideline.runtime.failure.Refusal;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.json.JsonFactory;
+
+/** The proto3 JSON mapping for the types of Tideline's calls. Stricter than protobuf's JsonFormat, and far faster. */
+public final class ProtoJson {
+    private static final JsonFactory FACTORY = new JsonFactory();
+
+    private ProtoJson() {}
+
+    /** Refuses unknown fields, repeated names and wrong types with {@code invalid_argument}. */
+    @SuppressWarnings("unchecked") // A message's builder builds that message's class.
+    public static <T extends Message> T parse(byte[] utf8, T prototype) {
+        try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), utf8)) {
+            if (json.nextToken() != JsonToken.START_OBJECT) {
+                throw Refusal.invalid("expected a JSON object");
+            }
+            Message message = JsonReader.readObject(json, prototype.newBuilderForType());
+            if (json.nextToken() != null) {
+                throw Refusal.invalid("there is more after the JSON object");
+            }
+            return (T) message;
+        } catch (JacksonException e) {
+            throw Refusal.invalid("malformed JSON: " + describe(e));
+        }
+    }
+
+    public static byte[] print(Message message) {
+        return print(message.getDescriptorForType(), message.toByteArray());
+    }
+
+    public static byte[] print(Descriptor type, byte[] wire) {
+        JsonBytes out = new JsonBytes(2 * wire.length + 64);
+        print(type, wire, 0, wire.length, out);
+        return out.toArray();
+    }
+
+    public static void print(Descriptor type, byte[] wire, int offset, int length, JsonBytes out) {
+        JsonPrinter.of(type).print(wire, offset, length, out);
+    }
+
+    /** Jackson's reason, without its advice about Jackson's own settings. */
+    static String describe(JacksonException e) {
+        String reason =
+                String.valueOf(e.getOriginalMessage()).replaceFirst("(?s)( \\(start marker|, from `|: enable `).*", "");
+        TokenStreamLocation where = e.getLocation();
+        return where == null || where.getColumnNr() < 1 ? reason : reason + " at column " + where.getColumnNr();
+    }
+}

@@ -1,0 +1,33 @@
+package dev.tideline.runtime.log;
+
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+
+/** Looks up one offset of one partition. */
+public final class Offsets {
+    private Offsets() {}
+
+    /** The high watermark, open transactions included: a reply's commit marker can land before its events' does. */
+    public static KafkaFuture<Long> end(Admin admin, TopicPartition partition) {
+        return look(admin, partition, OffsetSpec.latest()).thenApply(ListOffsetsResultInfo::offset);
+    }
+
+    public static KafkaFuture<ListOffsetsResultInfo> look(Admin admin, TopicPartition partition, OffsetSpec spec) {
+        return admin.listOffsets(Map.of(partition, spec), new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED))
+                .partitionResult(partition);
+    }
+
+    /** The first offset whose record is not older than the time; the end if there is none. */
+    public static long since(Admin admin, TopicPartition partition, long timeMs) {
+        long end = KafkaClients.result(end(admin, partition));
+        long found = KafkaClients.result(look(admin, partition, OffsetSpec.forTimestamp(Math.max(0, timeMs))))
+                .offset();
+        return found < 0 ? end : found;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.tideline.runtime.rpc;
+
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.http.Exchange;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The one compression that calls may use. */
+final class Gzip {
+    static final String NAME = "gzip";
+
+    private Gzip() {}
+
+    /** The limit on a request applies to what it inflates to. */
+    static byte[] inflate(byte[] bytes, @Nullable String compression) {
+        if (compression == null || compression.equals("identity")) {
+            return bytes;
+        }
+        if (!compression.equalsIgnoreCase(NAME)) {
+            throw Code.UNIMPLEMENTED.because(
+                    "compression " + Refusal.quote(compression) + " is not supported; gzip is");
+        }
+        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes))) {
+            byte[] inflated = in.readNBytes(Exchange.MAX_BODY_BYTES + 1);
+            if (inflated.length > Exchange.MAX_BODY_BYTES) {
+                throw Exchange.tooLarge();
+            }
+            return inflated;
+        } catch (IOException e) {
+            throw Refusal.invalid("the body is not valid gzip");
+        }
+    }
+
+    static byte[] deflate(byte[] bytes) {
+        ByteArrayOutputStream deflated = new ByteArrayOutputStream(bytes.length / 4);
+        try (OutputStream out = new FastGzipStream(deflated)) {
+            out.write(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return deflated.toByteArray();
+    }
+
+    private static final class FastGzipStream extends GZIPOutputStream {
+        FastGzipStream(OutputStream out) throws IOException {
+            super(out, 8192);
+            def.setLevel(Deflater.BEST_SPEED);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package dev.tideline.runtime.rpc;
+
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.MethodDescriptor;
+import com.google.protobuf.Message;
+import dev.tideline.internal.Caller;
+import dev.tideline.runtime.auth.Tokens;
+import dev.tideline.runtime.event.Names;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.http.Endpoint;
+import dev.tideline.runtime.http.Exchange;
+import dev.tideline.runtime.http.OpenResponse;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.springframework.http.HttpHeaders;
+import reactor.core.publisher.Mono;
+
+/** Makes the endpoint of a protobuf method, which speaks every protocol and encoding. */
+public final class Procedures {
+    private static final int MAX_KEY_LENGTH = 255;
+
+    private final Tokens tokens;
+
+    public interface Unary {
+        /** The encoded response. */
+        Mono<byte[]> call(Call call, Message request);
+    }
+
+    public interface Streaming {
+        /** Checks the request, and returns what will write to the response once its headers are sent. */
+        Mono<Consumer<OpenResponse>> open(Call call, Message request, Encoding encoding);
+    }
+
+    private interface Body {
+        Mono<Void> serve(Exchange exchange, ContentType type, Call call, Message request);
+    }
+
+    public Procedures(Tokens tokens) {
+        this.tokens = tokens;
+    }
+
+    /** The field of a wrapping message that holds the method's request. */
+    public static FieldDescriptor fieldFor(MethodDescriptor method, Descriptor wrapper) {
+        return wrapper.getFields().stream()
+                .filter(field -> field.getType() == FieldDescriptor.Type.MESSAGE
+                        && field.getMessageType().equals(method.getInputType()))
+                .findAny()
+                .orElseThrow(
+                        () -> new IllegalStateException(wrapper.getName() + " has no field for " + method.getName()));
+    }
+
+    public Endpoint unary(MethodDescriptor method, Message prototype, Unary handler) {
+        return endpoint(method, prototype, (exchange, type, call, request) -> {
+            Optional<Duration> timeout = type.protocol().timeout(exchange);
+            Mono<byte[]> response = handler.call(call, request);
+            return timeout.map(limit -> response.timeout(limit, Mono.error(Procedures::deadlinePassed)))
+                    .orElse(response)
+                    .flatMap(wire -> type.protocol()
+                            .respond(exchange, type.name(), type.encoding().encode(method.getOutputType(), wire)));
+        });
+    }
+
+    public Endpoint streaming(MethodDescriptor method, Message prototype, Streaming handler) {
+        return endpoint(method, prototype, (exchange, type, call, request) -> {
+            Optional<Duration> timeout = type.protocol().timeout(exchange);
+            return handler.open(call, request, type.encoding())
+                    .flatMap(writer -> OpenResponse.open(
+                            exchange, type.name(), reason -> type.protocol().finish(exchange, reason), response -> {
+                                timeout.ifPresent(limit -> response.endAfter(limit, deadlinePassed()));
+                                writer.accept(response);
+                            }));
+        });
+    }
+
+    private Endpoint endpoint(MethodDescriptor method, Message prototype, Body body) {
+        boolean streams = method.isServerStreaming();
+        return Endpoint.post("/" + method.getService().getFullName() + "/" + method.getName(), exchange -> {
+            ContentType type = ContentType.of(exchange.header(HttpHeaders.CONTENT_TYPE));
+            if (type == null || type.protocol() == (streams ? Protocol.CONNECT_UNARY : Protocol.CONNECT_STREAM)) {
+                String family = streams ? "application/connect+" : "application/";
+                return exchange.refuse(
+                        415,
+                        Refusal.invalid(
+                                "Content-Type must be " + family + "json, " + family + "proto, or a gRPC type"));
+            }
+            return tokens.authenticate(exchange.authorization())
+                    .flatMap(caller -> type.protocol()
+                            .readMessage(exchange)
+                            .flatMap(bytes -> body.serve(
+                                    exchange,
+                                    type,
+                                    callOf(caller, exchange),
+                                    type.encoding().decode(bytes, prototype))))
+                    .onErrorResume(
+                            error -> !exchange.response().isCommitted(),
+                            error -> type.protocol().refuse(exchange, type.name(), exchange.refusalFor(error)));
+        });
+    }
+
+    private static Call callOf(Caller caller, Exchange exchange) {
+        String key = Objects.requireNonNullElse(exchange.header("idempotency-key"), "");
+        Names.checkLength("Idempotency-Key", key, MAX_KEY_LENGTH);
+        return new Call(caller, exchange.requestId(), key);
+    }
+
+    private static Refusal deadlinePassed() {
+        return Code.DEADLINE_EXCEEDED.because(
+                "the deadline passed; an operation may still be applied, so retry it with the same Idempotency-Key");
+    }
+}

@@ -1,0 +1,128 @@
+package dev.tideline.runtime.rpc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tideline.runtime.event.Names;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.http.Exchange;
+import dev.tideline.runtime.json.JsonBytes;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import org.springframework.web.util.UriUtils;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerResponse;
+
+/** What differs between the protocols that carry a call: framing, header names, and where the outcome goes. */
+enum Protocol {
+    CONNECT_UNARY("content-encoding", "accept-encoding"),
+    CONNECT_STREAM("connect-content-encoding", "connect-accept-encoding"),
+    GRPC("grpc-encoding", "grpc-accept-encoding"),
+    GRPC_WEB("grpc-encoding", "grpc-accept-encoding");
+
+    private static final int WORTH_COMPRESSING_BYTES = 4096;
+    private static final Pattern CONNECT_TIMEOUT = Pattern.compile("[0-9]{1,10}");
+    private static final Pattern GRPC_TIMEOUT = Pattern.compile("([0-9]{1,8})([HMSmun])");
+    private static final Map<String, TimeUnit> GRPC_UNITS = Map.of(
+            "H",
+            TimeUnit.HOURS,
+            "M",
+            TimeUnit.MINUTES,
+            "S",
+            TimeUnit.SECONDS,
+            "m",
+            TimeUnit.MILLISECONDS,
+            "u",
+            TimeUnit.MICROSECONDS,
+            "n",
+            TimeUnit.NANOSECONDS);
+
+    private final String compressionHeader;
+    private final String acceptHeader;
+
+    Protocol(String compressionHeader, String acceptHeader) {
+        this.compressionHeader = compressionHeader;
+        this.acceptHeader = acceptHeader;
+    }
+
+    Mono<byte[]> readMessage(Exchange exchange) {
+        String compression = exchange.header(compressionHeader);
+        return this == CONNECT_UNARY
+                ? exchange.body(0).map(body -> Gzip.inflate(body, compression))
+                : exchange.body(Frames.HEADER_BYTES).map(body -> Frames.unwrap(body, compression));
+    }
+
+    Optional<Duration> timeout(Exchange exchange) {
+        boolean connect = this == CONNECT_UNARY || this == CONNECT_STREAM;
+        String name = connect ? "connect-timeout-ms" : "grpc-timeout";
+        return Optional.ofNullable(exchange.header(name)).map(value -> {
+            Matcher parts = (connect ? CONNECT_TIMEOUT : GRPC_TIMEOUT).matcher(value);
+            if (!parts.matches()) {
+                throw Names.wrong(name, "a timeout", value);
+            }
+            return Duration.ofMillis(
+                    connect
+                            ? Long.parseLong(value)
+                            : requireNonNull(GRPC_UNITS.get(parts.group(2))).toMillis(Long.parseLong(parts.group(1))));
+        });
+    }
+
+    Mono<Void> respond(Exchange exchange, String contentType, byte[] message) {
+        boolean compress = message.length >= WORTH_COMPRESSING_BYTES
+                && Objects.requireNonNullElse(exchange.header(acceptHeader), "").contains(Gzip.NAME);
+        if (compress) {
+            exchange.response().getHeaders().set(compressionHeader, Gzip.NAME);
+        }
+        byte[] body = compress ? Gzip.deflate(message) : message;
+        return this == CONNECT_UNARY
+                ? exchange.send(contentType, body)
+                : sendFramed(exchange, contentType, Frames.wrap(compress ? Frames.COMPRESSED : 0, body), null);
+    }
+
+    Mono<Void> refuse(Exchange exchange, String contentType, Refusal refusal) {
+        if (this == CONNECT_UNARY) {
+            return exchange.refuse(refusal);
+        }
+        exchange.noteFailure(refusal);
+        return sendFramed(exchange, contentType, new byte[0], refusal);
+    }
+
+    /** Records the outcome in the trailers, or returns the frame that carries it. */
+    byte[] finish(Exchange exchange, @Nullable Refusal refusal) {
+        if (this == CONNECT_STREAM) {
+            JsonBytes end = new JsonBytes(128).raw('{');
+            if (refusal != null) {
+                end.raw("\"error\":").raw(Exchange.errorJson(refusal));
+            }
+            return Frames.wrap(Frames.CONNECT_END, end.raw('}').toArray());
+        }
+        int status = refusal == null ? 0 : refusal.code().number();
+        String message = refusal == null ? "" : UriUtils.encode(refusal.getMessage(), UTF_8);
+        if (this == GRPC_WEB) {
+            return Frames.wrap(
+                    Frames.WEB_TRAILERS,
+                    ("grpc-status: " + status + "\r\ngrpc-message: " + message + "\r\n").getBytes(UTF_8));
+        }
+        HttpServerResponse response = ServerHttpResponseDecorator.getNativeResponse(exchange.response());
+        response.trailerHeaders(
+                trailers -> trailers.setInt("grpc-status", status).set("grpc-message", message));
+        return new byte[0];
+    }
+
+    private Mono<Void> sendFramed(Exchange exchange, String contentType, byte[] frame, @Nullable Refusal refusal) {
+        ServerHttpResponse response = exchange.response();
+        response.getHeaders().set(HttpHeaders.CONTENT_TYPE, contentType);
+        // Without a length, and from a Flux, so that trailers can follow.
+        return response.writeWith(Flux.just(frame, finish(exchange, refusal)).map(response.bufferFactory()::wrap));
+    }
+}
