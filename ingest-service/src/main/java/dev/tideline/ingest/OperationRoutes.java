@@ -1,0 +1,65 @@
+package dev.tideline.ingest;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.MethodDescriptor;
+import com.google.protobuf.Message;
+import dev.tideline.ingest.append.OperationLog;
+import dev.tideline.ingest.shape.RequestShape;
+import dev.tideline.internal.Operation;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.http.Endpoint;
+import dev.tideline.runtime.http.Routes;
+import dev.tideline.runtime.rpc.Procedures;
+import dev.tideline.v1.OperationResponse;
+import dev.tideline.v1.PublishRequest;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.List;
+import reactor.core.publisher.Mono;
+
+/** An endpoint for each method of OperationService, found from its descriptor. */
+record OperationRoutes(Procedures procedures, OperationLog log, List<WriteGuard> guards) implements Routes {
+    @Override
+    public List<Endpoint> endpoints() {
+        return PublishRequest.getDescriptor().getFile().findServiceByName("OperationService").getMethods().stream()
+                .map(this::endpoint)
+                .toList();
+    }
+
+    private Endpoint endpoint(MethodDescriptor method) {
+        FieldDescriptor field = Procedures.fieldFor(method, Operation.getDescriptor());
+        return procedures.unary(method, (Message) Operation.getDefaultInstance().getField(field), (call, request) -> {
+            Operation.Builder operation = Operation.newBuilder()
+                    .setCaller(call.caller())
+                    .setRequestId(call.requestId())
+                    .setField(field, request);
+            if (!call.idempotencyKey().isEmpty()) {
+                operation.setIdempotencyKey(call.idempotencyKey()).setFingerprint(fingerprint(method, request));
+            }
+            return submit(RequestShape.canonical(operation)).map(Message::toByteArray);
+        });
+    }
+
+    private Mono<OperationResponse> submit(Operation operation) {
+        guards.forEach(guard -> guard.check(operation));
+        return log.append(operation).flatMap(reply -> switch (reply.getOutcomeCase()) {
+            case RESPONSE -> Mono.just(reply.getResponse());
+            case UNFINISHED -> submit(operation);
+            case FAILURE, OUTCOME_NOT_SET -> Mono.error(Refusal.of(reply.getFailure()));
+        });
+    }
+
+    /** Of the decoded fields, so that JSON and binary spellings of one request agree. */
+    private static ByteString fingerprint(MethodDescriptor method, Message request) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            digest.update((method.getName() + "/").getBytes(US_ASCII));
+            return ByteString.copyFrom(digest.digest(request.toByteArray()));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.tideline.ingest;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.tideline.ingest.shape.EventShape;
+import dev.tideline.internal.Operation;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.failure.SetupProblem;
+import io.github.bucket4j.Bucket;
+import io.github.bucket4j.ConsumptionProbe;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** Holds each tenant to its rate. A published event counts as one, and so does any other operation. */
+final class TenantRates implements WriteGuard {
+    private final long eventsPerSecond;
+    private final LoadingCache<String, Bucket> buckets;
+
+    TenantRates(long eventsPerSecond) {
+        if (eventsPerSecond < 1) {
+            throw new SetupProblem("tideline.ingest.tenant-events-per-second must be at least 1");
+        }
+        this.eventsPerSecond = eventsPerSecond;
+        buckets = Caffeine.newBuilder()
+                .maximumSize(100_000)
+                .executor(Runnable::run)
+                .build(tenant -> Bucket.builder()
+                        .addLimit(limit -> limit.capacity(Math.max(eventsPerSecond, EventShape.MAX_EVENTS))
+                                .refillGreedy(eventsPerSecond, Duration.ofSeconds(1)))
+                        .build());
+    }
+
+    @Override
+    public void check(Operation operation) {
+        ConsumptionProbe probe = buckets.get(operation.getCaller().getTenant())
+                .tryConsumeAndReturnRemaining(Math.max(1, operation.getPublish().getEventsCount()));
+        if (!probe.isConsumed()) {
+            throw Refusal.overloaded(
+                    "the tenant is over its limit of " + eventsPerSecond + " events a second",
+                    1 + (int) TimeUnit.NANOSECONDS.toSeconds(probe.getNanosToWaitForRefill()));
+        }
+    }
+}

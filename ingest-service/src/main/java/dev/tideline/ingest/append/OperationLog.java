@@ -1,0 +1,125 @@
+package dev.tideline.ingest.append;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.tideline.ingest.IngestSettings;
+import dev.tideline.internal.Operation;
+import dev.tideline.internal.OperationBatch;
+import dev.tideline.internal.Reply;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.health.ReadinessCheck;
+import dev.tideline.runtime.log.KafkaClients;
+import dev.tideline.runtime.log.KafkaWatch;
+import dev.tideline.runtime.log.LiveTopic;
+import dev.tideline.runtime.log.LogSettings;
+import dev.tideline.runtime.log.Topics;
+import dev.tideline.runtime.log.Worker;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import reactor.core.publisher.Mono;
+
+/** Appends operations to Kafka, and completes each with the reply that the projector has committed. */
+public final class OperationLog implements ReadinessCheck, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OperationLog.class);
+
+    private final LogSettings log;
+    private final Producer<byte[], byte[]> producer;
+    private final List<PartitionAppender> partitions;
+    private final ScheduledExecutorService sender =
+            Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("tideline-append-"));
+    private final SecureRandom entropy = new SecureRandom();
+    private final Worker replies;
+    private final KafkaWatch kafkaWatch;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with its executor.
+    public OperationLog(
+            KafkaClients kafka, Admin admin, LogSettings log, IngestSettings settings, MeterRegistry meters) {
+        this.log = log;
+        producer = kafka.producer(null);
+        long queueShare = settings.queueSize().toBytes() / log.partitions();
+        partitions = IntStream.range(0, log.partitions())
+                .mapToObj(partition -> new PartitionAppender(
+                        new FairQueue(settings.tenantQueueSize().toBytes(), queueShare),
+                        settings.timeout(),
+                        (key, operations) -> sender.execute(() -> send(partition, key, operations))))
+                .toList();
+        replies = LiveTopic.follow(
+                kafka,
+                Topics.partitions(Topics.REPLIES, log.partitions()),
+                record -> partitions
+                        .get(record.partition())
+                        .onReplies(new String(record.key(), US_ASCII), record.value()));
+        sender.scheduleWithFixedDelay(
+                () -> partitions.forEach(partition -> partition.expire(System.nanoTime())), 1, 1, TimeUnit.SECONDS);
+        kafkaWatch = new KafkaWatch(admin, Topics.OPERATIONS);
+        Gauge.builder(
+                        "tideline.ingest.queued.bytes",
+                        () -> partitions.stream()
+                                .mapToLong(PartitionAppender::queuedWeight)
+                                .sum())
+                .description("Operations that wait for a batch")
+                .register(meters);
+    }
+
+    public Mono<Reply> append(Operation operation) {
+        return Mono.create(caller -> {
+            Waiting waiting = new Waiting(operation, caller);
+            if (!partitions.get(log.partitionOf(waiting.tenant())).offer(waiting)) {
+                caller.error(Refusal.overloaded("too many operations are waiting; this one was not applied", 1));
+            }
+        });
+    }
+
+    @Override
+    public Optional<String> problem() {
+        return replies.isAlive() ? kafkaWatch.problem() : Optional.of("ingest no longer reads replies");
+    }
+
+    @Override
+    public void close() {
+        replies.close();
+        partitions.forEach(partition -> partition
+                .drain()
+                .forEach(waiting ->
+                        waiting.caller().error(PartitionAppender.outcomeUnknown("the server is shutting down"))));
+        sender.shutdownNow();
+        producer.close(Duration.ZERO);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the failure.
+    private void send(int partition, String key, List<Waiting> operations) {
+        OperationBatch.Builder batch =
+                OperationBatch.newBuilder().setReplyKey(key).setEntropy(entropy.nextLong());
+        operations.forEach(waiting -> batch.addOperations(waiting.operation()));
+        Callback onFailure = (sent, error) -> {
+            if (error != null) {
+                LOG.warn("A batch for partition {} was not acknowledged: {}", partition, error.toString());
+                partitions.get(partition).fail(key, PartitionAppender.outcomeUnknown("Kafka did not acknowledge it"));
+            }
+        };
+        try {
+            producer.send(
+                    new ProducerRecord<>(
+                            Topics.OPERATIONS, partition, null, batch.build().toByteArray()),
+                    onFailure);
+        } catch (KafkaException e) {
+            onFailure.onCompletion(null, e);
+        }
+    }
+}

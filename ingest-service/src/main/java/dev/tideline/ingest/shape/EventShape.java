@@ -1,0 +1,121 @@
+package dev.tideline.ingest.shape;
+
+import dev.tideline.runtime.event.Names;
+import dev.tideline.runtime.event.OwnType;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.json.JsonDocuments;
+import dev.tideline.v1.NewEvent;
+import dev.tideline.v1.PublishRequest;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The shape of a Publish. */
+public final class EventShape {
+    public static final int MAX_EVENTS = 1000;
+    static final int MAX_ID_LENGTH = 512;
+    private static final int MAX_LIST = 1000;
+    private static final long MAX_SCHEMA_VERSION = (1L << 53) - 1;
+    private static final Pattern RFC_3339 =
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\d[Tt ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?([Zz]|[+-]\\d\\d:\\d\\d)");
+    private static final int DATE_LENGTH = 10;
+
+    private EventShape() {}
+
+    static PublishRequest canonical(PublishRequest request) {
+        if (request.getEventsCount() == 0) {
+            throw Refusal.invalid("events must hold at least one event");
+        }
+        Names.checkCount("events", request.getEventsCount(), MAX_EVENTS);
+        PublishRequest.Builder canonical = PublishRequest.newBuilder();
+        for (int index = 0; index < request.getEventsCount(); index++) {
+            try {
+                canonical.addEvents(canonical(request.getEvents(index)));
+            } catch (Refusal refusal) {
+                throw refusal.within("events[" + index + "].");
+            }
+        }
+        return canonical.build();
+    }
+
+    /** The event with its UUIDs in lower case and its time in UTC. Refuses it if it is malformed. */
+    public static NewEvent canonical(NewEvent event) {
+        checkType("type", event.getType());
+        if (event.hasSchemaVersion()
+                && (event.getSchemaVersion() < 1 || event.getSchemaVersion() > MAX_SCHEMA_VERSION)) {
+            throw Refusal.invalid("schema_version must be from 1 to " + MAX_SCHEMA_VERSION);
+        }
+        Names.checkLength("operation", event.getOperation(), Names.MAX_TYPE_LENGTH);
+        checkList("object_ids", event.getObjectIdsList());
+        checkList("changed_fields", event.getChangedFieldsList());
+        if (!event.getPayload().isEmpty()) {
+            JsonDocuments.check("payload", event.getPayload());
+        }
+        checkAttribution(event);
+        checkOneScope(event.getWorkspaceId(), event.getBrandId(), event.getMemberId());
+        return event.toBuilder()
+                .setWorkspaceId(Names.optionalUuid("workspace_id", event.getWorkspaceId()))
+                .setBrandId(Names.optionalUuid("brand_id", event.getBrandId()))
+                .setOccurredAt(event.getOccurredAt().isEmpty() ? "" : inUtc(event.getOccurredAt()))
+                .build();
+    }
+
+    static void checkType(String field, String type) {
+        if (Names.dottedWords(type) < 2) {
+            throw Names.wrong(
+                    field,
+                    "two or more lower-case words joined by dots, such as order.created, of at most 128 characters",
+                    type);
+        }
+        if (OwnType.of(type) != null) {
+            throw Refusal.invalid(field + " is reserved: Tideline itself emits " + type);
+        }
+    }
+
+    static void checkOneScope(String workspaceId, String brandId, String memberId) {
+        if ((workspaceId.isEmpty() ? 0 : 1) + (brandId.isEmpty() ? 0 : 1) + (memberId.isEmpty() ? 0 : 1) > 1) {
+            throw Refusal.invalid("brand_id, workspace_id and member_id exclude each other: give at most one");
+        }
+        if (!memberId.isEmpty()) {
+            Names.checkMemberId("member_id", memberId);
+        }
+    }
+
+    private static void checkAttribution(NewEvent event) {
+        if (event.hasActor()) {
+            Names.checkOneOf("actor.kind", event.getActor().getKind(), Names.ACTOR_KINDS);
+            Names.checkLength("actor.id", event.getActor().getId(), MAX_ID_LENGTH);
+            Names.checkLength("actor.client", event.getActor().getClient(), MAX_ID_LENGTH);
+        }
+        if (!event.getDoor().isEmpty()) {
+            Names.checkOneOf("door", event.getDoor(), Names.DOORS);
+        }
+        if (!event.getPlane().isEmpty()) {
+            Names.checkOneOf("plane", event.getPlane(), Names.PLANES);
+        }
+    }
+
+    private static void checkList(String field, List<String> values) {
+        Names.checkCount(field, values.size(), MAX_LIST);
+        for (String value : values) {
+            Names.checkLength(field, value, MAX_ID_LENGTH);
+        }
+    }
+
+    private static String inUtc(String time) {
+        if (RFC_3339.matcher(time).matches()) {
+            try {
+                String utc = Instant.parse(time.substring(0, DATE_LENGTH) + 'T' + time.substring(DATE_LENGTH + 1))
+                        .toString();
+                // An offset can push the year out of four digits.
+                if (Character.isDigit(utc.charAt(0))) {
+                    return utc;
+                }
+            } catch (DateTimeParseException e) {
+                // Such as the 30th of February.
+            }
+        }
+        throw Names.wrong("occurred_at", "an RFC 3339 time with its offset, such as 2027-01-31T09:30:00Z", time);
+    }
+}
