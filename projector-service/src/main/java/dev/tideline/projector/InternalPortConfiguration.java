@@ -1,0 +1,32 @@
+package dev.tideline.projector;
+
+import dev.tideline.internal.Query;
+import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.http.Endpoint;
+import dev.tideline.runtime.http.Exchange;
+import dev.tideline.runtime.http.Routes;
+import dev.tideline.runtime.query.InternalSettings;
+import dev.tideline.runtime.query.Projection;
+import java.util.List;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** A projector as its own process: it answers gateways that show the internal secret. */
+@Configuration(proxyBeanMethods = false)
+@Import(ProjectorConfiguration.class)
+@EnableConfigurationProperties(InternalSettings.class)
+public class InternalPortConfiguration {
+    @Bean
+    Routes internalRoutes(Projection projection, InternalSettings internal) {
+        return () -> List.of(Endpoint.post(
+                Projection.PATH,
+                exchange -> internal.accepts(exchange.authorization())
+                        ? exchange.body(Exchange.MAX_BODY_BYTES)
+                                .flatMap(body -> projection.ask(Wire.decode(Query.parser(), body)))
+                                .flatMap(answer -> exchange.send("application/proto", answer.toByteArray()))
+                        : exchange.refuse(Code.UNAUTHENTICATED.because("the internal secret is wrong"))));
+    }
+}

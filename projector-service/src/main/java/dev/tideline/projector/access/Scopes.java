@@ -1,0 +1,100 @@
+package dev.tideline.projector.access;
+
+import dev.tideline.projector.member.Members;
+import dev.tideline.projector.record.Records;
+import dev.tideline.projector.rows.IdRow;
+import dev.tideline.projector.rows.ScopeRow;
+import dev.tideline.projector.step.Audiences;
+import dev.tideline.projector.step.Edit;
+import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.store.Slot;
+import dev.tideline.projector.store.Table;
+import dev.tideline.v1.Audience;
+import dev.tideline.v1.Envelope;
+import dev.tideline.v1.Grant;
+
+/** The rows about workspaces, brands and grants, and the events that change them. */
+public final class Scopes {
+    private static final Table<ScopeRow> WORKSPACES = Table.cached('w', ScopeRow.getDefaultInstance());
+    private static final Table<ScopeRow> BRANDS = Table.cached('b', ScopeRow.getDefaultInstance());
+    private static final Table<IdRow> BRANDS_BY_WORKSPACE = Table.uncached('B', IdRow.getDefaultInstance());
+    /** A grant outlives its scope, so that its holder is told of the deletion. */
+    private static final Table<Grant> GRANTS = Table.cached('g', Grant.getDefaultInstance());
+
+    private Scopes() {}
+
+    static Slot<ScopeRow> workspaces(TenantState state) {
+        return state.in(WORKSPACES);
+    }
+
+    public static Slot<ScopeRow> brand(TenantState state, String id) {
+        return state.in(BRANDS).at(id);
+    }
+
+    /** The brand if one is named, else the workspace. */
+    static Slot<ScopeRow> row(TenantState state, String workspaceId, String brandId) {
+        return brandId.isEmpty() ? workspaces(state).at(workspaceId) : brand(state, brandId);
+    }
+
+    /** The live brands, by workspace. */
+    static Slot<IdRow> liveBrands(TenantState state) {
+        return state.in(BRANDS_BY_WORKSPACE);
+    }
+
+    public static Slot<Grant> grants(TenantState state, int memberNumber) {
+        return state.in(GRANTS).at(memberNumber);
+    }
+
+    public static Slot<Grant> grant(TenantState state, int memberNumber, String workspaceId, String brandId) {
+        return grants(state, memberNumber).at(workspaceId).at(brandId);
+    }
+
+    public static boolean isDeleted(TenantState state, String workspaceId, String brandId) {
+        return row(state, workspaceId, brandId).orEmpty().getDeleted();
+    }
+
+    static Audience audience(ScopeRow scope) {
+        return Audiences.scope(scope.getWorkspaceId(), scope.getBrandId(), "");
+    }
+
+    public static void applyScope(Edit edit, Envelope event, boolean deleted) {
+        TenantState state = edit.state();
+        String workspaceId = event.getAudience().getWorkspaceId();
+        String brandId = event.getAudience().getBrandId();
+        Slot<ScopeRow> slot = row(state, workspaceId, brandId);
+        ScopeRow before = slot.find();
+        edit.put(
+                slot,
+                ScopeRow.newBuilder()
+                        .setWorkspaceId(workspaceId)
+                        .setBrandId(brandId)
+                        .setName(
+                                event.hasBrand()
+                                        ? event.getBrand().getName()
+                                        : event.getWorkspace().getName())
+                        .setDeleted(deleted)
+                        .setCreatedAtMs(before == null ? event.getAtMs() : before.getCreatedAtMs())
+                        .build());
+        Slot<IdRow> listing = liveBrands(state).at(workspaceId).at(brandId);
+        if (deleted) {
+            edit.delete(listing);
+            Records.abandon(edit, workspaceId, brandId);
+        } else if (before == null && event.hasBrand()) {
+            edit.put(listing, IdRow.newBuilder().setId(brandId).build());
+        }
+    }
+
+    public static void applyGrant(Edit edit, Envelope event, boolean granted) {
+        Grant grant = event.getGrant();
+        int number = Members.require(edit.state(), grant.getMemberId()).getNumber();
+        String workspaceId = row(edit.state(), grant.getWorkspaceId(), grant.getBrandId())
+                .orEmpty()
+                .getWorkspaceId();
+        Slot<Grant> slot = grant(edit.state(), number, workspaceId, grant.getBrandId());
+        if (granted) {
+            edit.put(slot, grant);
+        } else {
+            edit.delete(slot);
+        }
+    }
+}

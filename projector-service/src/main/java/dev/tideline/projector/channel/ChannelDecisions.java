@@ -1,0 +1,234 @@
+package dev.tideline.projector.channel;
+
+import dev.tideline.projector.member.Members;
+import dev.tideline.projector.member.Roles;
+import dev.tideline.projector.rows.ChannelRow;
+import dev.tideline.projector.step.Audiences;
+import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.step.SentFields;
+import dev.tideline.projector.step.Step;
+import dev.tideline.projector.step.Viewer;
+import dev.tideline.runtime.event.MemberSets;
+import dev.tideline.runtime.event.OwnType;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.v1.AddChannelMembersRequest;
+import dev.tideline.v1.Channel;
+import dev.tideline.v1.ChannelChange;
+import dev.tideline.v1.CreateChannelRequest;
+import dev.tideline.v1.DeleteChannelRequest;
+import dev.tideline.v1.JoinChannelRequest;
+import dev.tideline.v1.LeaveChannelRequest;
+import dev.tideline.v1.OpenDmRequest;
+import dev.tideline.v1.OperationResponse;
+import dev.tideline.v1.RemoveChannelMembersRequest;
+import dev.tideline.v1.SetChannelAccessRequest;
+import dev.tideline.v1.SetChannelModeRequest;
+import dev.tideline.v1.UpdateChannelRequest;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Creating and managing channels, DMs, joins and the channel mode. */
+public final class ChannelDecisions {
+    private static final int MAX_CHANNELS = 10_000;
+    private static final List<String> INVITATIONS = List.of("member_ids");
+
+    private ChannelDecisions() {}
+
+    public static OperationResponse.Builder create(Step step, CreateChannelRequest request) {
+        step.viewer().requireModerator();
+        if (Channels.directory(step.state()).getChannelIdsCount() >= MAX_CHANNELS) {
+            throw Code.FAILED_PRECONDITION.because("a tenant may have at most 10,000 channels");
+        }
+        Channel channel = Channel.newBuilder()
+                .setId(step.newId('c'))
+                .setName(request.getName())
+                .setTopic(request.getTopic())
+                .setPrivate(request.getPrivate())
+                .addAllRoleIds(Roles.checked(step.state(), request.getRoleIdsList()))
+                .build();
+        ChannelChange.Builder change =
+                changeOf(channel).addAllInvited(Members.numbersOf(step.state(), request.getMemberIdsList()));
+        if (step.viewer().isMember()) {
+            change.addInvited(step.viewer().memberNumber());
+        }
+        SightChanges.ofChannel(step, null, change.build(), List.of());
+        return Step.response().setChannel(channel);
+    }
+
+    public static OperationResponse.Builder update(Step step, UpdateChannelRequest request) {
+        ChannelRow row = managed(step.viewer(), request.getId());
+        Channel before = row.getChannel();
+        Channel after = before.toBuilder()
+                .setName(request.hasName() ? request.getName() : before.getName())
+                .setTopic(request.hasTopic() ? request.getTopic() : before.getTopic())
+                .build();
+        return replace(step, row, after, SentFields.of(request));
+    }
+
+    public static OperationResponse.Builder setAccess(Step step, SetChannelAccessRequest request) {
+        ChannelRow row = managed(step.viewer(), request.getId());
+        List<String> roleIds = Roles.checked(step.state(), request.getRoleIdsList());
+        Channel.Builder after = row.getChannel().toBuilder().setPrivate(request.getPrivate());
+        if (!Roles.areSame(roleIds, after.getRoleIdsList())) {
+            after.clearRoleIds().addAllRoleIds(roleIds);
+        }
+        return replace(step, row, after.build(), List.of("private", "role_ids"));
+    }
+
+    public static OperationResponse.Builder addMembers(Step step, AddChannelMembersRequest request) {
+        invite(
+                step,
+                managed(step.viewer(), request.getChannelId()),
+                Members.numbersOf(step.state(), request.getMemberIdsList()));
+        return Step.response();
+    }
+
+    public static OperationResponse.Builder removeMembers(Step step, RemoveChannelMembersRequest request) {
+        remove(
+                step,
+                managed(step.viewer(), request.getChannelId()),
+                Members.numbersOf(step.state(), request.getMemberIdsList()));
+        return Step.response();
+    }
+
+    public static OperationResponse.Builder delete(Step step, DeleteChannelRequest request) {
+        SightChanges.ofDeletion(step, managed(step.viewer(), request.getId()));
+        return Step.response();
+    }
+
+    public static OperationResponse.Builder openDm(Step step, OpenDmRequest request) {
+        String self = step.viewer().requireMember().getMember().getId();
+        List<String> people = Stream.concat(Stream.of(self), request.getMemberIdsList().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        if (people.size() < 2 || people.size() > Channels.FEW) {
+            throw Refusal.invalid("member_ids must name from 1 to " + (Channels.FEW - 1) + " other members");
+        }
+        List<Integer> numbers = Members.numbersOf(step.state(), people);
+        ChannelRow row = Channels.row(
+                        step.state(),
+                        Channels.dm(step.state(), people).orEmpty().getId())
+                .find();
+        if (row != null) {
+            invite(step, row, numbers);
+            return Step.response().setChannel(row.getChannel());
+        }
+        Channel channel = Channel.newBuilder()
+                .setId(step.newId('d'))
+                .setPrivate(true)
+                .setDm(true)
+                .addAllMemberIds(people)
+                .build();
+        SightChanges.ofChannel(
+                step, null, changeOf(channel).addAllInvited(numbers).build(), List.of());
+        return Step.response().setChannel(channel);
+    }
+
+    public static OperationResponse.Builder join(Step step, JoinChannelRequest request) {
+        ChannelRow row = joinable(step.viewer(), request.getChannelId());
+        int number = step.viewer().memberNumber();
+        if (!isInvited(row, number) && !hasJoined(row, number)) {
+            SightChanges.ofChannel(
+                    step, row, changeOf(row.getChannel()).addJoined(number).build(), List.of());
+        }
+        return Step.response();
+    }
+
+    public static OperationResponse.Builder leave(Step step, LeaveChannelRequest request) {
+        remove(
+                step,
+                joinable(step.viewer(), request.getChannelId()),
+                List.of(step.viewer().memberNumber()));
+        return Step.response();
+    }
+
+    public static OperationResponse.Builder setMode(Step step, SetChannelModeRequest request) {
+        step.viewer().requireAdmin();
+        if (request.getMode() != Channels.mode(step.state())) {
+            SightChanges.causedBy(
+                    step,
+                    step.event(OwnType.CHANNEL_MODE_CHANGED.typeName(), Audiences.EVERYONE)
+                            .addChangedFields("mode")
+                            .setChannelMode(request.getMode()),
+                    Members.everyone(step.state()),
+                    channel -> true);
+        }
+        return Step.response();
+    }
+
+    /** The channel, which the viewer must see or, as an admin, be able to manage. */
+    static ChannelRow known(Viewer viewer, String id) {
+        ChannelRow row = Channels.row(viewer.state(), id).find();
+        if (row == null || !((viewer.isAdmin() && !row.getChannel().getDm()) || viewer.sees(Audiences.channel(id)))) {
+            throw Hidden.notFound("channel", id, row != null);
+        }
+        return row;
+    }
+
+    private static ChannelRow managed(Viewer viewer, String id) {
+        ChannelRow row = notDm(known(viewer, id));
+        viewer.requireModerator();
+        return row;
+    }
+
+    private static ChannelRow joinable(Viewer viewer, String id) {
+        int number = viewer.requireMember().getNumber();
+        ChannelRow row = Channels.row(viewer.state(), id).find();
+        if (row == null || !Sight.isAllowed(viewer.state(), row, number)) {
+            throw Hidden.notFound("channel", id, row != null);
+        }
+        return notDm(row);
+    }
+
+    private static ChannelRow notDm(ChannelRow row) {
+        if (row.getChannel().getDm()) {
+            throw Code.FAILED_PRECONDITION.because("a DM cannot be managed, joined or left");
+        }
+        return row;
+    }
+
+    private static OperationResponse.Builder replace(
+            Step step, ChannelRow row, Channel after, List<String> changedFields) {
+        if (!after.equals(row.getChannel())) {
+            SightChanges.ofChannel(step, row, changeOf(after).build(), changedFields);
+        }
+        return Step.response().setChannel(after);
+    }
+
+    private static void invite(Step step, ChannelRow row, List<Integer> numbers) {
+        List<Integer> invited =
+                numbers.stream().filter(number -> !isInvited(row, number)).toList();
+        if (!invited.isEmpty()) {
+            SightChanges.ofChannel(
+                    step, row, changeOf(row.getChannel()).addAllInvited(invited).build(), INVITATIONS);
+        }
+    }
+
+    private static void remove(Step step, ChannelRow row, List<Integer> numbers) {
+        List<Integer> removed = numbers.stream()
+                .filter(number -> isInvited(row, number) || hasJoined(row, number))
+                .toList();
+        if (!removed.isEmpty()) {
+            boolean uninvites = removed.stream().anyMatch(number -> isInvited(row, number));
+            SightChanges.ofChannel(
+                    step,
+                    row,
+                    changeOf(row.getChannel()).addAllRemoved(removed).build(),
+                    uninvites ? INVITATIONS : List.of());
+        }
+    }
+
+    private static boolean isInvited(ChannelRow row, int number) {
+        return MemberSets.read(row.getInvited()).contains(number);
+    }
+
+    private static boolean hasJoined(ChannelRow row, int number) {
+        return MemberSets.read(row.getJoined()).contains(number);
+    }
+
+    private static ChannelChange.Builder changeOf(Channel channel) {
+        return ChannelChange.newBuilder().setChannel(channel);
+    }
+}

@@ -1,0 +1,219 @@
+package dev.tideline.projector.channel;
+
+import dev.tideline.internal.ChannelAccess;
+import dev.tideline.projector.rows.ChannelRow;
+import dev.tideline.projector.rows.Cohort;
+import dev.tideline.projector.rows.DirectoryRow;
+import dev.tideline.projector.rows.IdRow;
+import dev.tideline.projector.rows.MemberRow;
+import dev.tideline.projector.rows.PlaceRow;
+import dev.tideline.projector.step.Audiences;
+import dev.tideline.projector.step.Edit;
+import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.step.Viewer;
+import dev.tideline.projector.store.Slot;
+import dev.tideline.projector.store.Table;
+import dev.tideline.runtime.event.MemberSets;
+import dev.tideline.runtime.event.OwnType;
+import dev.tideline.runtime.event.Reader;
+import dev.tideline.v1.Channel;
+import dev.tideline.v1.ChannelChange;
+import dev.tideline.v1.ChannelMode;
+import dev.tideline.v1.Envelope;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
+
+/** The rows about channels, and the events that change them. */
+public final class Channels {
+    /** The most people in a DM, and the most members whose gain of sight is written member by member. */
+    static final int FEW = 50;
+
+    private static final Table<ChannelRow> CHANNELS = Table.cached('c', ChannelRow.getDefaultInstance());
+    private static final Table<DirectoryRow> DIRECTORY = Table.cached('d', DirectoryRow.getDefaultInstance());
+    private static final Table<IdRow> DMS = Table.uncached('D', IdRow.getDefaultInstance());
+    private static final Table<PlaceRow> PLACES = Table.cached('p', PlaceRow.getDefaultInstance());
+
+    private Channels() {}
+
+    public static Slot<ChannelRow> row(TenantState state, String id) {
+        return rows(state).at(id);
+    }
+
+    static Slot<ChannelRow> rows(TenantState state) {
+        return state.in(CHANNELS);
+    }
+
+    static DirectoryRow directory(TenantState state) {
+        return state.in(DIRECTORY).orEmpty();
+    }
+
+    public static ChannelMode mode(TenantState state) {
+        return directory(state).getOptIn() ? ChannelMode.CHANNEL_MODE_OPT_IN : ChannelMode.CHANNEL_MODE_ROLES;
+    }
+
+    /** Every channel but DMs, oldest first. */
+    static Stream<ChannelRow> listed(TenantState state) {
+        return directory(state).getChannelIdsList().stream()
+                .map(id -> row(state, id).orEmpty());
+    }
+
+    static Slot<IdRow> dm(TenantState state, List<String> sortedPeople) {
+        return state.in(DMS).at(String.join(" ", sortedPeople));
+    }
+
+    public static Slot<PlaceRow> places(TenantState state, int memberNumber) {
+        return state.in(PLACES).at(memberNumber);
+    }
+
+    /** The channel, which the viewer must see. */
+    public static Channel seen(Viewer viewer, String id) {
+        ChannelRow row = row(viewer.state(), id).find();
+        if (row == null || !viewer.sees(Audiences.channel(id))) {
+            throw Hidden.notFound("channel", id, row != null);
+        }
+        return row.getChannel();
+    }
+
+    /** The channels that a member sees, each with the seq at which its access starts. */
+    public static List<ChannelAccess> accessOf(TenantState state, MemberRow member) {
+        Map<String, PlaceRow> places = new LinkedHashMap<>();
+        places(state, member.getNumber()).all().forEach(place -> places.put(place.getChannelId(), place));
+        Stream<String> dms = places.values().stream().filter(PlaceRow::getDm).map(PlaceRow::getChannelId);
+        return Stream.concat(directory(state).getChannelIdsList().stream(), dms)
+                .map(id -> ChannelAccess.newBuilder()
+                        .setChannelId(id)
+                        .setStartSeq(
+                                accessStart(state, member, id, places.getOrDefault(id, PlaceRow.getDefaultInstance())))
+                        .build())
+                .filter(access -> access.getStartSeq() != Reader.NO_ACCESS)
+                .toList();
+    }
+
+    public static long accessStart(TenantState state, MemberRow member, String id) {
+        return accessStart(
+                state, member, id, places(state, member.getNumber()).at(id).orEmpty());
+    }
+
+    /** The latest of the member's joining and its gains of sight. Seqs only grow, so stale gains need no removal. */
+    private static long accessStart(TenantState state, MemberRow member, String id, PlaceRow place) {
+        ChannelRow row = row(state, id).find();
+        if (row == null || !Sight.sees(state, row, member.getNumber())) {
+            return Reader.NO_ACCESS;
+        }
+        long start = Math.max(member.getJoinedSeq(), place.getStartSeq());
+        for (Cohort cohort : row.getCohortsList()) {
+            if (cohort.getStartSeq() > start
+                    && MemberSets.read(cohort.getMembers()).contains(member.getNumber())) {
+                return cohort.getStartSeq();
+            }
+        }
+        return start;
+    }
+
+    static ChannelRow changed(ChannelRow row, ChannelChange change) {
+        return row.toBuilder()
+                .setChannel(change.getChannel())
+                .setInvited(MemberSets.without(
+                        MemberSets.with(row.getInvited(), change.getInvitedList()), change.getRemovedList()))
+                .setJoined(MemberSets.without(
+                        MemberSets.with(row.getJoined(), change.getJoinedList()), change.getRemovedList()))
+                .build();
+    }
+
+    public static void applyChange(Edit edit, Envelope event) {
+        Channel channel = event.getChannel().getChannel();
+        if (event.getChannel().getDestroyed()) {
+            destroy(edit, channel.getId());
+            return;
+        }
+        Slot<ChannelRow> slot = row(edit.state(), channel.getId());
+        ChannelRow before = slot.find();
+        ChannelRow after =
+                changed(before == null ? create(edit, channel, event.getAtMs()) : before, event.getChannel());
+        if (OwnType.of(event.getType()) == OwnType.CHANNEL_CREATED) {
+            after = startAccess(edit, after, MemberSets.read(event.getAudience().getMemberNumbers()), event.getSeq());
+        }
+        if (!after.equals(before)) {
+            edit.put(slot, after);
+        }
+    }
+
+    public static void applyMode(Edit edit, Envelope event) {
+        boolean optIn = event.getChannelMode() == ChannelMode.CHANNEL_MODE_OPT_IN;
+        edit.put(
+                edit.state().in(DIRECTORY),
+                directory(edit.state()).toBuilder().setOptIn(optIn).build());
+    }
+
+    public static void dropRole(Edit edit, String roleId) {
+        for (ChannelRow row : listed(edit.state()).toList()) {
+            List<String> roleIds = new ArrayList<>(row.getChannel().getRoleIdsList());
+            if (roleIds.remove(roleId)) {
+                ChannelRow.Builder next = row.toBuilder();
+                next.getChannelBuilder().clearRoleIds().addAllRoleIds(roleIds);
+                edit.put(row(edit.state(), row.getChannel().getId()), next.build());
+            }
+        }
+    }
+
+    private static ChannelRow create(Edit edit, Channel channel, long atMs) {
+        TenantState state = edit.state();
+        if (channel.getDm()) {
+            edit.put(
+                    dm(state, channel.getMemberIdsList()),
+                    IdRow.newBuilder().setId(channel.getId()).build());
+        } else {
+            edit.put(
+                    state.in(DIRECTORY),
+                    directory(state).toBuilder().addChannelIds(channel.getId()).build());
+        }
+        return ChannelRow.newBuilder().setCreatedAtMs(atMs).build();
+    }
+
+    private static ChannelRow startAccess(Edit edit, ChannelRow row, ImmutableRoaringBitmap gainers, long seq) {
+        Channel channel = row.getChannel();
+        if (gainers.getCardinality() <= FEW) {
+            PlaceRow place = PlaceRow.newBuilder()
+                    .setChannelId(channel.getId())
+                    .setStartSeq(seq)
+                    .setDm(channel.getDm())
+                    .build();
+            for (int number : gainers) {
+                edit.put(places(edit.state(), number).at(channel.getId()), place);
+            }
+            return row;
+        }
+        ChannelRow.Builder next = row.toBuilder().clearCohorts();
+        for (Cohort cohort : row.getCohortsList()) {
+            ImmutableRoaringBitmap rest = ImmutableRoaringBitmap.andNot(MemberSets.read(cohort.getMembers()), gainers);
+            if (!rest.isEmpty()) {
+                next.addCohorts(cohort.toBuilder().setMembers(MemberSets.write(rest)));
+            }
+        }
+        return next.addCohorts(Cohort.newBuilder().setStartSeq(seq).setMembers(MemberSets.write(gainers)))
+                .build();
+    }
+
+    private static void destroy(Edit edit, String id) {
+        TenantState state = edit.state();
+        DirectoryRow directory = directory(state);
+        List<String> rest = directory.getChannelIdsList().stream()
+                .filter(other -> !other.equals(id))
+                .toList();
+        edit.put(
+                state.in(DIRECTORY),
+                directory.toBuilder().clearChannelIds().addAllChannelIds(rest).build());
+        edit.delete(row(state, id));
+        edit.abandon(contents(state, id).space());
+    }
+
+    /** Where a channel's messages, reactions and counts lie, so that they can be abandoned as one. */
+    public static TenantState contents(TenantState state, String id) {
+        return new TenantState(state.cut(), state.space().tag('/').plus(id));
+    }
+}

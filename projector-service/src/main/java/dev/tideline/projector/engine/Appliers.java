@@ -1,0 +1,57 @@
+package dev.tideline.projector.engine;
+
+import dev.tideline.projector.access.Scopes;
+import dev.tideline.projector.channel.Channels;
+import dev.tideline.projector.member.Members;
+import dev.tideline.projector.member.Revocations;
+import dev.tideline.projector.member.Roles;
+import dev.tideline.projector.message.Messages;
+import dev.tideline.projector.record.Records;
+import dev.tideline.projector.step.Edit;
+import dev.tideline.projector.tenant.CustomEmoji;
+import dev.tideline.projector.tenant.Tenants;
+import dev.tideline.projector.unread.Unread;
+import dev.tideline.runtime.event.OwnType;
+import dev.tideline.v1.Envelope;
+import java.util.function.BiConsumer;
+
+/** Sends each event to its applier. Nothing else changes what a tenant's state means. */
+final class Appliers {
+    private Appliers() {}
+
+    static void apply(Edit edit, Envelope event) {
+        OwnType type = OwnType.of(event.getType());
+        if (type != null) {
+            applierOf(type).accept(edit, event);
+        } else if (event.hasRecord()) {
+            Records.apply(edit, event);
+        }
+    }
+
+    private static BiConsumer<Edit, Envelope> applierOf(OwnType type) {
+        return switch (type) {
+            case TENANT_CREATED, SERVER_UPDATED -> Tenants::applyServerInfo;
+            case TENANT_DELETED -> (edit, event) -> Tenants.applyDeletion(edit);
+            case EMOJI_CHANGED -> CustomEmoji::apply;
+            case WORKSPACE_CREATED, WORKSPACE_UPDATED, BRAND_CREATED, BRAND_UPDATED ->
+                (edit, event) -> Scopes.applyScope(edit, event, false);
+            case WORKSPACE_DELETED, BRAND_DELETED -> (edit, event) -> Scopes.applyScope(edit, event, true);
+            case ACCESS_GRANTED -> (edit, event) -> Scopes.applyGrant(edit, event, true);
+            case ACCESS_REVOKED -> (edit, event) -> Scopes.applyGrant(edit, event, false);
+            case TOKENS_REVOKED -> Revocations::apply;
+            case MEMBER_JOINED -> Members::applyJoined;
+            case MEMBER_UPDATED -> Members::applyUpdated;
+            case MEMBER_LEFT -> Members::applyLeft;
+            case MEMBER_UNBANNED -> Members::applyUnbanned;
+            case MEMBER_ERASED -> Members::applyErased;
+            case ROLE_UPDATED -> Roles::applyUpdated;
+            case ROLE_DELETED -> Roles::applyDeleted;
+            case CHANNEL_CREATED, CHANNEL_UPDATED, CHANNEL_DELETED -> Channels::applyChange;
+            case CHANNEL_MODE_CHANGED -> Channels::applyMode;
+            case MESSAGE_CREATED -> Messages::applyCreated;
+            case MESSAGE_UPDATED -> Messages::applyUpdated;
+            case MESSAGE_DELETED -> Messages::applyDeleted;
+            case READ_STATE_UPDATED -> Unread::applyReadState;
+        };
+    }
+}

@@ -1,0 +1,81 @@
+package dev.tideline.projector.engine;
+
+import dev.tideline.internal.Operation;
+import dev.tideline.projector.access.Publishing;
+import dev.tideline.projector.access.ScopeDecisions;
+import dev.tideline.projector.channel.ChannelDecisions;
+import dev.tideline.projector.member.MemberDecisions;
+import dev.tideline.projector.member.Revocations;
+import dev.tideline.projector.member.Roles;
+import dev.tideline.projector.message.MessageDecisions;
+import dev.tideline.projector.record.RecordDecisions;
+import dev.tideline.projector.step.Step;
+import dev.tideline.projector.tenant.CustomEmoji;
+import dev.tideline.projector.tenant.TenantDecisions;
+import dev.tideline.projector.unread.Unread;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.v1.OperationResponse;
+
+/** Sends each operation to its decision. The switch has no default, so a new operation does not compile until it is here. */
+final class Decisions {
+    private Decisions() {}
+
+    static OperationResponse.Builder decide(Step step, Operation operation) {
+        String tenant = operation.getCaller().getTenant();
+        return switch (operation.getRequestCase()) {
+            case CREATE_TENANT -> TenantDecisions.create(step, tenant, operation.getCreateTenant());
+            case DELETE_TENANT -> TenantDecisions.delete(step, tenant);
+            case UPDATE_SERVER -> TenantDecisions.updateServer(step, tenant, operation.getUpdateServer());
+            case ADD_EMOJI -> CustomEmoji.add(step, operation.getAddEmoji());
+            case DELETE_EMOJI -> CustomEmoji.delete(step, operation.getDeleteEmoji());
+            case PUT_WORKSPACE -> ScopeDecisions.putWorkspace(step, operation.getPutWorkspace());
+            case DELETE_WORKSPACE -> ScopeDecisions.deleteWorkspace(step, operation.getDeleteWorkspace());
+            case PUT_BRAND -> ScopeDecisions.putBrand(step, operation.getPutBrand());
+            case DELETE_BRAND -> ScopeDecisions.deleteBrand(step, operation.getDeleteBrand());
+            case GRANT -> ScopeDecisions.grant(step, operation.getGrant());
+            case REVOKE -> ScopeDecisions.revoke(step, operation.getRevoke());
+            case PUBLISH -> Publishing.publish(step, operation.getPublish());
+            case PUT_RECORD -> RecordDecisions.put(step, operation.getPutRecord());
+            case DELETE_RECORD -> RecordDecisions.delete(step, operation.getDeleteRecord());
+            case ADD_MEMBER -> MemberDecisions.add(step, operation.getAddMember());
+            case UPDATE_MEMBER -> MemberDecisions.update(step, operation.getUpdateMember());
+            case SET_MEMBER_ROLES -> MemberDecisions.setRoles(step, operation.getSetMemberRoles());
+            case REMOVE_MEMBER -> MemberDecisions.remove(step, operation.getRemoveMember());
+            case UNBAN -> MemberDecisions.unban(step, operation.getUnban());
+            case ERASE_MEMBER -> MemberDecisions.erase(step, operation.getEraseMember());
+            case REVOKE_TOKENS -> Revocations.revoke(step, operation.getRevokeTokens());
+            case CREATE_ROLE -> Roles.create(step, operation.getCreateRole());
+            case UPDATE_ROLE -> Roles.update(step, operation.getUpdateRole());
+            case DELETE_ROLE -> Roles.delete(step, operation.getDeleteRole());
+            case CREATE_CHANNEL -> ChannelDecisions.create(step, operation.getCreateChannel());
+            case UPDATE_CHANNEL -> ChannelDecisions.update(step, operation.getUpdateChannel());
+            case SET_CHANNEL_ACCESS -> ChannelDecisions.setAccess(step, operation.getSetChannelAccess());
+            case ADD_CHANNEL_MEMBERS -> ChannelDecisions.addMembers(step, operation.getAddChannelMembers());
+            case REMOVE_CHANNEL_MEMBERS -> ChannelDecisions.removeMembers(step, operation.getRemoveChannelMembers());
+            case DELETE_CHANNEL -> ChannelDecisions.delete(step, operation.getDeleteChannel());
+            case OPEN_DM -> ChannelDecisions.openDm(step, operation.getOpenDm());
+            case JOIN_CHANNEL -> ChannelDecisions.join(step, operation.getJoinChannel());
+            case LEAVE_CHANNEL -> ChannelDecisions.leave(step, operation.getLeaveChannel());
+            case SET_CHANNEL_MODE -> ChannelDecisions.setMode(step, operation.getSetChannelMode());
+            case SEND_MESSAGE -> MessageDecisions.send(step, operation.getSendMessage());
+            case EDIT_MESSAGE -> MessageDecisions.edit(step, operation.getEditMessage());
+            case DELETE_MESSAGE -> MessageDecisions.delete(step, operation.getDeleteMessage());
+            case ADD_REACTION ->
+                MessageDecisions.react(
+                        step,
+                        operation.getAddReaction().getMessageId(),
+                        operation.getAddReaction().getEmoji(),
+                        true);
+            case REMOVE_REACTION ->
+                MessageDecisions.react(
+                        step,
+                        operation.getRemoveReaction().getMessageId(),
+                        operation.getRemoveReaction().getEmoji(),
+                        false);
+            case MARK_READ -> Unread.markRead(step, operation.getMarkRead());
+            case REQUEST_NOT_SET ->
+                throw Code.UNIMPLEMENTED.because(
+                        "this projector does not know the operation: upgrade projectors before ingest");
+        };
+    }
+}

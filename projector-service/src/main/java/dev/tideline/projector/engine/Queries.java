@@ -1,0 +1,129 @@
+package dev.tideline.projector.engine;
+
+import com.google.protobuf.MessageLite;
+import dev.tideline.internal.Answer;
+import dev.tideline.internal.ChannelAccess;
+import dev.tideline.internal.Query;
+import dev.tideline.internal.View;
+import dev.tideline.internal.ViewQuery;
+import dev.tideline.projector.access.ScopeAccess;
+import dev.tideline.projector.access.ScopeReads;
+import dev.tideline.projector.access.Scopes;
+import dev.tideline.projector.channel.ChannelReads;
+import dev.tideline.projector.channel.Channels;
+import dev.tideline.projector.member.MemberReads;
+import dev.tideline.projector.member.Members;
+import dev.tideline.projector.member.Roles;
+import dev.tideline.projector.message.MessageReads;
+import dev.tideline.projector.record.RecordReads;
+import dev.tideline.projector.rows.HeadRow;
+import dev.tideline.projector.rows.MemberRow;
+import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.step.Viewer;
+import dev.tideline.projector.store.Cut;
+import dev.tideline.projector.tenant.CustomEmoji;
+import dev.tideline.projector.tenant.Tenants;
+import dev.tideline.projector.unread.Unread;
+import dev.tideline.runtime.event.TokenRules;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.v1.GetStateResponse;
+import dev.tideline.v1.Grant;
+import dev.tideline.v1.ListMembersRequest;
+import dev.tideline.v1.ListMembersResponse;
+
+/** Sends each query to its read. */
+final class Queries {
+    private Queries() {}
+
+    static Answer.Builder answer(Cut cut, Query query) {
+        HeadRow head = Tenants.heads(cut).at(query.getCaller().getTenant()).orEmpty();
+        Answer.Builder answer = Answer.newBuilder()
+                .setEpoch(head.getEpoch())
+                .setSeq(head.getSeq())
+                .setDeleted(head.getDeleted());
+        try {
+            if (head.getSeq() == 0 || head.getDeleted()) {
+                throw TokenRules.noTenant(query.getCaller());
+            }
+            return answer.setResult(read(TenantState.of(cut, head.getTenant(), head.getEpoch()), head, query)
+                    .toByteString());
+        } catch (Refusal refusal) {
+            return answer.setFailure(refusal.toFailure());
+        }
+    }
+
+    private static MessageLite read(TenantState state, HeadRow head, Query query) {
+        Viewer viewer = Viewer.admit(state, query.getCaller());
+        return switch (query.getQuestionCase()) {
+            case VIEW -> view(viewer, query.getView());
+            case TAIL -> Tail.after(state, query.getTail().getAfterSeq());
+            case MAY_SIGNAL ->
+                query.getMaySignal().isEmpty() ? viewer.requireMember() : Channels.seen(viewer, query.getMaySignal());
+            case LIST_EMOJI -> CustomEmoji.list(state);
+            case EMOJI_IMAGE -> CustomEmoji.image(state, query.getEmojiImage());
+            case GET_STATE -> snapshot(viewer, head);
+            case GET_SERVER_INFO -> Tenants.serverInfo(state);
+            case ISSUE_TOKEN -> {
+                viewer.requireStaff();
+                yield Members.require(state, query.getIssueToken().getMemberId());
+            }
+            case LIST_MESSAGES -> MessageReads.list(viewer, query.getListMessages());
+            case GET_MESSAGES -> MessageReads.get(viewer, query.getGetMessages());
+            case GET_RECORDS -> RecordReads.get(viewer, head.getSeq(), query.getGetRecords());
+            case LIST_RECORDS -> RecordReads.list(viewer, head.getSeq(), query.getListRecords());
+            case LIST_MEMBERS -> MemberReads.list(state, query.getListMembers());
+            case LIST_CHANNELS -> ChannelReads.list(viewer, query.getListChannels());
+            case LIST_CHANNEL_MEMBERS -> ChannelReads.members(viewer, query.getListChannelMembers());
+            case LIST_WORKSPACES -> ScopeReads.workspaces(viewer, query.getListWorkspaces());
+            case LIST_BRANDS -> ScopeReads.brands(viewer, query.getListBrands());
+            case LIST_GRANTS -> ScopeReads.grants(viewer, query.getListGrants());
+            case QUESTION_NOT_SET ->
+                throw Code.UNIMPLEMENTED.because(
+                        "this projector does not know the query: upgrade projectors before gateways");
+        };
+    }
+
+    private static View view(Viewer viewer, ViewQuery query) {
+        ScopeAccess.checkFilters(viewer, query.getWorkspaceId(), query.getBrandId());
+        if (!viewer.isMember()) {
+            return View.getDefaultInstance();
+        }
+        MemberRow member = viewer.requireMember();
+        View.Builder view = View.newBuilder()
+                .setMemberNumber(member.getNumber())
+                .setRejoinedSeq(member.getRejoined() ? member.getJoinedSeq() : 0)
+                .addAllChannels(Channels.accessOf(viewer.state(), member));
+        for (Grant grant : Scopes.grants(viewer.state(), member.getNumber()).all()) {
+            if (grant.getBrandId().isEmpty()) {
+                view.addWorkspaceIds(grant.getWorkspaceId());
+            } else {
+                view.addBrandIds(grant.getBrandId());
+            }
+        }
+        return view.build();
+    }
+
+    private static GetStateResponse snapshot(Viewer viewer, HeadRow head) {
+        TenantState state = viewer.state();
+        ListMembersResponse members = MemberReads.list(state, ListMembersRequest.getDefaultInstance());
+        GetStateResponse.Builder snapshot = GetStateResponse.newBuilder()
+                .setSeq(head.getSeq())
+                .setEpoch(head.getEpoch())
+                .setChannelMode(Channels.mode(state))
+                .addAllRoles(Roles.all(state))
+                .addAllMembers(members.getMembersList())
+                .setMembersPageToken(members.getNextPageToken());
+        if (viewer.isMember()) {
+            MemberRow member = viewer.requireMember();
+            snapshot.setMe(Members.shown(state, member));
+            for (ChannelAccess access : Channels.accessOf(state, member)) {
+                snapshot.addChannels(Channels.row(state, access.getChannelId())
+                                .orEmpty()
+                                .getChannel())
+                        .addReadStates(Unread.readState(state, member, access.getChannelId(), access.getStartSeq()));
+            }
+        }
+        return snapshot.build();
+    }
+}

@@ -1,0 +1,144 @@
+package dev.tideline.projector.member;
+
+import dev.tideline.projector.channel.SightChanges;
+import dev.tideline.projector.message.MessageDecisions;
+import dev.tideline.projector.record.RecordDecisions;
+import dev.tideline.projector.rows.MemberRow;
+import dev.tideline.projector.step.Audiences;
+import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.step.SentFields;
+import dev.tideline.projector.step.Step;
+import dev.tideline.runtime.event.OwnType;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.v1.AddMemberRequest;
+import dev.tideline.v1.Envelope;
+import dev.tideline.v1.EraseMemberRequest;
+import dev.tideline.v1.Erasure;
+import dev.tideline.v1.Member;
+import dev.tideline.v1.MemberChange;
+import dev.tideline.v1.OperationResponse;
+import dev.tideline.v1.RemoveMemberRequest;
+import dev.tideline.v1.SetMemberRolesRequest;
+import dev.tideline.v1.UnbanRequest;
+import dev.tideline.v1.UpdateMemberRequest;
+import java.util.List;
+import org.roaringbitmap.buffer.MutableRoaringBitmap;
+
+/** Adding, changing, removing and erasing members. */
+public final class MemberDecisions {
+    /** How many messages or records one slice of EraseMember deletes. */
+    private static final int ERASED_AT_ONCE = 1000;
+
+    private MemberDecisions() {}
+
+    public static OperationResponse.Builder add(Step step, AddMemberRequest request) {
+        step.viewer().requireAdmin();
+        MemberRow before = Members.row(step.state(), request.getId()).orEmpty();
+        if (before.getNumber() != 0) {
+            throw Code.ALREADY_EXISTS.because("member " + Refusal.quote(request.getId()) + " already exists");
+        }
+        if (before.getBanned()) {
+            throw Code.FAILED_PRECONDITION.because(Refusal.quote(request.getId()) + " is banned: call Unban first");
+        }
+        Member member = Member.newBuilder()
+                .setId(request.getId())
+                .setDisplayName(request.getDisplayName())
+                .setPermission(request.getPermission())
+                .addAllRoleIds(Roles.checked(step.state(), request.getRoleIdsList()))
+                .build();
+        step.emit(event(step, OwnType.MEMBER_JOINED, member, Members.nextNumber(step.state())));
+        return Step.response().setMember(member);
+    }
+
+    public static OperationResponse.Builder update(Step step, UpdateMemberRequest request) {
+        step.viewer().requireAdminOr(request.getId());
+        if (request.hasPermission()) {
+            step.viewer().requireAdmin();
+        }
+        MemberRow row = Members.require(step.state(), request.getId());
+        Member before = Members.shown(step.state(), row);
+        Member after = before.toBuilder()
+                .setDisplayName(request.hasDisplayName() ? request.getDisplayName() : before.getDisplayName())
+                .setPermission(request.hasPermission() ? request.getPermission() : before.getPermission())
+                .build();
+        if (!after.equals(before)) {
+            step.emit(event(step, OwnType.MEMBER_UPDATED, after, row.getNumber())
+                    .addAllChangedFields(SentFields.of(request)));
+        }
+        return Step.response().setMember(after);
+    }
+
+    public static OperationResponse.Builder setRoles(Step step, SetMemberRolesRequest request) {
+        step.viewer().requireAdmin();
+        MemberRow row = Members.require(step.state(), request.getMemberId());
+        Member before = Members.shown(step.state(), row);
+        List<String> roleIds = Roles.checked(step.state(), request.getRoleIdsList());
+        if (Roles.areSame(roleIds, before.getRoleIdsList())) {
+            return Step.response().setMember(before);
+        }
+        Member after = before.toBuilder().clearRoleIds().addAllRoleIds(roleIds).build();
+        SightChanges.causedBy(
+                step,
+                event(step, OwnType.MEMBER_UPDATED, after, row.getNumber()).addChangedFields("role_ids"),
+                MutableRoaringBitmap.bitmapOf(row.getNumber()),
+                channel -> channel.getRoleIdsCount() > 0);
+        return Step.response().setMember(after);
+    }
+
+    public static OperationResponse.Builder remove(Step step, RemoveMemberRequest request) {
+        step.viewer().requireAdminOr(request.getId());
+        if (request.getBan()) {
+            step.viewer().requireAdmin();
+        }
+        leave(step, Members.require(step.state(), request.getId()), request.getBan());
+        return Step.response();
+    }
+
+    public static OperationResponse.Builder unban(Step step, UnbanRequest request) {
+        step.viewer().requireAdmin();
+        if (Members.row(step.state(), request.getId()).orEmpty().getBanned()) {
+            step.emit(step.event(OwnType.MEMBER_UNBANNED, Audiences.PLATFORM, request.getId()));
+        }
+        return Step.response();
+    }
+
+    /** Goes slice by slice. The member leaves last, so that an admin who erases itself can finish. */
+    public static OperationResponse.Builder erase(Step step, EraseMemberRequest request) {
+        step.viewer().requireAdmin();
+        String id = request.getId();
+        MemberRow row = Members.row(step.state(), id).find();
+        if (row == null) {
+            throw Hidden.notFound("member", id, false);
+        }
+        if (row.getErased()) {
+            return Step.response();
+        }
+        if (!MessageDecisions.deleteAuthoredBy(step, id, ERASED_AT_ONCE)
+                || !RecordDecisions.deleteOwnedBy(step, id, ERASED_AT_ONCE)) {
+            step.leaveUnfinished();
+            return Step.response();
+        }
+        if (row.getNumber() != 0) {
+            leave(step, row, false);
+        }
+        step.emit(step.event(OwnType.MEMBER_ERASED, Audiences.PLATFORM, id)
+                .setErasure(Erasure.newBuilder()
+                        .setSinceMs(row.getFirstJoinedAtMs())
+                        .setMemberId(id)
+                        .addAllSeqs(Members.seqsNaming(step.state(), id))));
+        return Step.response();
+    }
+
+    private static void leave(Step step, MemberRow row, boolean ban) {
+        Member idOnly = Member.newBuilder().setId(row.getMember().getId()).build();
+        Envelope.Builder event = event(step, OwnType.MEMBER_LEFT, idOnly, row.getNumber());
+        event.getMemberBuilder().setBanned(ban);
+        step.emit(event);
+    }
+
+    private static Envelope.Builder event(Step step, OwnType type, Member member, int number) {
+        return step.event(type, Audiences.EVERYONE, member.getId())
+                .setMember(MemberChange.newBuilder().setMember(member).setNumber(number));
+    }
+}

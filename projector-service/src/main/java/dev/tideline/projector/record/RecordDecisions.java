@@ -1,0 +1,136 @@
+package dev.tideline.projector.record;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tideline.projector.access.ScopeAccess;
+import dev.tideline.projector.step.Audiences;
+import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.step.Step;
+import dev.tideline.projector.step.Viewer;
+import dev.tideline.runtime.disk.Key;
+import dev.tideline.runtime.event.Names;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.json.JsonDocuments;
+import dev.tideline.v1.Audience;
+import dev.tideline.v1.DeleteRecordRequest;
+import dev.tideline.v1.Envelope;
+import dev.tideline.v1.Erasure;
+import dev.tideline.v1.OperationResponse;
+import dev.tideline.v1.PutRecordRequest;
+import dev.tideline.v1.Record;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** PutRecord and DeleteRecord. */
+public final class RecordDecisions {
+    private static final int MAX_CHANGED_FIELDS = 1000;
+
+    private RecordDecisions() {}
+
+    public static OperationResponse.Builder put(Step step, PutRecordRequest request) {
+        Records.Found found = visible(step.viewer(), request.getEntity(), request.getId());
+        Record.Builder record = Record.newBuilder()
+                .setEntity(request.getEntity())
+                .setId(request.getId())
+                .setWorkspaceId(request.getWorkspaceId())
+                .setBrandId(request.getBrandId())
+                .setMemberId(request.getMemberId());
+        MergePatch patch = new MergePatch(request.getFields());
+        Names.checkCount("fields", patch.names().size(), MAX_CHANGED_FIELDS);
+        if (found == null) {
+            Audience audience = ScopeAccess.writable(
+                    step.viewer(), request.getWorkspaceId(), request.getBrandId(), request.getMemberId());
+            checkVersion(request.hasExpectedVersion(), request.getExpectedVersion(), 0);
+            return save(step, "created", record.setVersion(1).setFields(request.getFields()), audience, patch);
+        }
+        Record before = found.record();
+        ScopeAccess.requireWrite(step.viewer(), found.audience());
+        checkVersion(request.hasExpectedVersion(), request.getExpectedVersion(), before.getVersion());
+        if (!scopeIds(record).equals(List.of("", "", "")) && !scopeIds(record).equals(scopeIds(before.toBuilder()))) {
+            throw Code.FAILED_PRECONDITION.because("a record's scope is fixed at its creation");
+        }
+        String merged = patch.applyTo(before.getFields()).orElse(null);
+        if (merged == null) {
+            return Step.response().setRecord(before);
+        }
+        JsonDocuments.checkSize("the record after the merge", merged);
+        return save(
+                step,
+                "updated",
+                before.toBuilder().setVersion(before.getVersion() + 1).setFields(merged),
+                found.audience(),
+                patch);
+    }
+
+    public static OperationResponse.Builder delete(Step step, DeleteRecordRequest request) {
+        Records.Found found = visible(step.viewer(), request.getEntity(), request.getId());
+        if (found == null) {
+            throw Hidden.notFound("record", request.getId(), false);
+        }
+        ScopeAccess.requireWrite(step.viewer(), found.audience());
+        checkVersion(
+                request.hasExpectedVersion(),
+                request.getExpectedVersion(),
+                found.record().getVersion());
+        remove(step, found);
+        return Step.response();
+    }
+
+    /** Deletes up to {@code most} of the records in a member's own scope, and tells whether that was all of them. */
+    public static boolean deleteOwnedBy(Step step, String memberId, int most) {
+        List<Record> names = new ArrayList<>();
+        Records.inScope(Records.all(step.state()), Audiences.self(memberId)).scan(Key.ROOT, (key, record) -> {
+            names.add(nameOf(record));
+            return names.size() < most;
+        });
+        names.forEach(name -> remove(step, requireNonNull(Records.find(step.state(), name.getEntity(), name.getId()))));
+        return names.size() < most;
+    }
+
+    private static Records.@Nullable Found visible(Viewer viewer, String entity, String id) {
+        Records.Found found = Records.find(viewer.state(), entity, id);
+        if (found != null && !viewer.sees(found.audience())) {
+            throw Hidden.notFound("record", id, true);
+        }
+        return found;
+    }
+
+    private static void checkVersion(boolean expected, long expectedVersion, long version) {
+        if (expected && expectedVersion != version) {
+            throw Code.ABORTED.because("expected_version is " + expectedVersion + " but the record "
+                    + (version == 0 ? "does not exist" : "is at version " + version));
+        }
+    }
+
+    private static OperationResponse.Builder save(
+            Step step, String verb, Record.Builder draft, Audience audience, MergePatch patch) {
+        Record record = draft.setSeq(step.nextSeq()).build();
+        step.emit(event(step, verb, record, audience)
+                .addAllChangedFields(patch.names())
+                .setPayload(record.getFields()));
+        return Step.response().setRecord(record);
+    }
+
+    private static void remove(Step step, Records.Found found) {
+        step.emit(event(step, "deleted", found.record(), found.audience())
+                .setErasure(Erasure.newBuilder().setSinceMs(found.createdAtMs()).setRecord(nameOf(found.record()))));
+    }
+
+    private static Envelope.Builder event(Step step, String verb, Record record, Audience audience) {
+        return step.event(record.getEntity() + "." + verb, audience)
+                .addObjectIds(record.getId())
+                .setRecord(record.toBuilder().clearFields().setSeq(step.nextSeq()));
+    }
+
+    private static Record nameOf(Record record) {
+        return Record.newBuilder()
+                .setEntity(record.getEntity())
+                .setId(record.getId())
+                .build();
+    }
+
+    private static List<String> scopeIds(Record.Builder record) {
+        return List.of(record.getWorkspaceId(), record.getBrandId(), record.getMemberId());
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tideline.projector.step;
+
+import dev.tideline.runtime.event.Epochs;
+import dev.tideline.runtime.event.OwnType;
+import dev.tideline.v1.Audience;
+import dev.tideline.v1.Envelope;
+import dev.tideline.v1.OperationResponse;
+import java.util.function.Consumer;
+
+/**
+ * One operation as its decision sees it. A decision only reads and emits. Each event is applied as it is emitted, so
+ * later reads see it; a refusal at any point undoes them all.
+ */
+public final class Step {
+    private static final int ID_EPOCH_CHARS = 6;
+
+    private final Viewer viewer;
+    private final Envelope template;
+    private final Consumer<Envelope> sink;
+    private long head;
+    private boolean unfinished;
+
+    /** {@code template} holds what the operation's events share, and the tenant's head as its seq. */
+    public Step(Viewer viewer, Envelope template, Consumer<Envelope> sink) {
+        this.viewer = viewer;
+        this.template = template;
+        this.sink = sink;
+        head = template.getSeq();
+    }
+
+    public Viewer viewer() {
+        return viewer;
+    }
+
+    public TenantState state() {
+        return viewer.state();
+    }
+
+    public long nowMs() {
+        return template.getAtMs();
+    }
+
+    public long head() {
+        return head;
+    }
+
+    public long nextSeq() {
+        return head + 1;
+    }
+
+    /** An id for what the next event creates. The epoch in it keeps other tenants' ids from meaning anything here. */
+    public String newId(char kind) {
+        return kind
+                + template.getEpoch().substring(Epochs.LENGTH - ID_EPOCH_CHARS)
+                + Long.toString(nextSeq(), Character.MAX_RADIX);
+    }
+
+    public Envelope.Builder event(String type, Audience audience) {
+        return template.toBuilder().setType(type).setAudience(audience);
+    }
+
+    public Envelope.Builder event(OwnType type, Audience audience, String objectId) {
+        return event(type.typeName(), audience).addObjectIds(objectId);
+    }
+
+    public void emit(Envelope.Builder event) {
+        sink.accept(event.setSeq(++head).build());
+    }
+
+    /** Ends a slice of an operation that is too long for one transaction. */
+    public void leaveUnfinished() {
+        unfinished = true;
+    }
+
+    public boolean isUnfinished() {
+        return unfinished;
+    }
+
+    public static OperationResponse.Builder response() {
+        return OperationResponse.newBuilder();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.tideline.projector.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import dev.tideline.internal.OperationBatch;
+import dev.tideline.internal.Reply;
+import dev.tideline.internal.ReplyBatch;
+import dev.tideline.projector.engine.Engine;
+import dev.tideline.projector.engine.SavedEvent;
+import dev.tideline.projector.store.ByteStore;
+import dev.tideline.projector.store.StoreFailure;
+import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.log.Topics;
+import dev.tideline.v1.Envelope;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.StateStore;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.internals.WrappedStateStore;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds one partition's batches to its engine. State, events and replies go out in one transaction a batch. */
+final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], Outgoing> {
+    private static final Duration SWEEP_INTERVAL = Duration.ofMillis(250);
+    private static final int SWEEP_ROWS = 2000;
+    private static final int IDLE_SWEEPS_SKIPPED = 4;
+    private static final int REPLY_BYTES = 1024 * 1024;
+
+    private final OwnedPartitions owned;
+    private final Function<ByteStore, Engine> engines;
+    private Optional<Set<Integer>> partition = Optional.empty();
+    private @Nullable Engine engine;
+    private int operationsSinceSweep;
+    private int sweepsToSkip;
+
+    BatchProcessor(OwnedPartitions owned, Function<ByteStore, Engine> engines) {
+        this.owned = owned;
+        this.engines = engines;
+    }
+
+    @Override
+    public void init(ProcessorContext<byte[], Outgoing> context) {
+        super.init(context);
+        KeyValueStore<byte[], byte[]> logged = context.getStateStore(Topics.PROJECTOR_STORE);
+        StateStore innermost = logged;
+        while (innermost instanceof WrappedStateStore<?, ?, ?> wrapper) {
+            innermost = wrapper.wrapped();
+        }
+        StateDatabase database = (StateDatabase) innermost;
+        engine = engines.apply(new LoggedStore(logged, database.readOnly(IsolationLevel.READ_UNCOMMITTED)));
+        database.serve(engine);
+        partition = Optional.of(Set.of(context.taskId().partition()));
+        owned.engines().put(context.taskId().partition(), engine);
+        context.schedule(SWEEP_INTERVAL, PunctuationType.WALL_CLOCK_TIME, this::sweep);
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        OperationBatch batch = Wire.decode(OperationBatch.parser(), record.value());
+        Engine.Outcome outcome;
+        try {
+            outcome = requireNonNull(engine).run(batch, record.timestamp());
+        } catch (StoreFailure failure) {
+            throw failure.original();
+        }
+        for (SavedEvent saved : outcome.events()) {
+            Envelope event = saved.envelope();
+            String id = EventRecords.idOf(event);
+            byte[] key = EventRecords.key(event.getTenant(), id);
+            forward(Topics.EVENTS, key, saved.encoded(), event.getAtMs(), EventRecords.headers(event, id));
+            if (event.hasErasure()) {
+                forward(Topics.ERASURES, key, saved.encoded(), event.getAtMs(), null);
+            }
+        }
+        reply(batch.getReplyKeyBytes().toByteArray(), outcome.replies(), record.timestamp());
+        context().commit();
+        operationsSinceSweep += batch.getOperationsCount();
+        owned.recordBatch(
+                context().currentSystemTimeMs() - record.timestamp(),
+                outcome.events().size());
+    }
+
+    @Override
+    public void close() {
+        if (engine != null) {
+            owned.engines().remove(context().taskId().partition(), engine);
+            engine.close();
+        }
+    }
+
+    private void reply(byte[] key, List<Reply> replies, long timestamp) {
+        ReplyBatch.Builder part = ReplyBatch.newBuilder();
+        int bytes = 0;
+        for (int index = 0; index < replies.size(); index++) {
+            if (bytes > REPLY_BYTES) {
+                forward(Topics.REPLIES, key, part.build().toByteString(), timestamp, null);
+                part = ReplyBatch.newBuilder().setFirstIndex(index);
+                bytes = 0;
+            }
+            part.addReplies(replies.get(index));
+            bytes += replies.get(index).getSerializedSize();
+        }
+        forward(Topics.REPLIES, key, part.setLast(true).build().toByteString(), timestamp, null);
+    }
+
+    private void forward(String topic, byte[] key, ByteString value, long timestamp, @Nullable Headers headers) {
+        context().forward(new Record<>(key, new Outgoing(topic, partition, value), timestamp, headers));
+    }
+
+    /** The budget grows with the traffic, so that expired keys go at least as fast as new ones come. */
+    private void sweep(long nowMs) {
+        if (sweepsToSkip-- <= 0) {
+            boolean found = requireNonNull(engine).sweep(nowMs, SWEEP_ROWS + 2 * operationsSinceSweep);
+            operationsSinceSweep = 0;
+            sweepsToSkip = found ? 0 : IDLE_SWEEPS_SKIPPED;
+        }
+    }
+}

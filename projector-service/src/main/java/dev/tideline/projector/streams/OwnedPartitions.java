@@ -1,0 +1,51 @@
+package dev.tideline.projector.streams;
+
+import dev.tideline.projector.engine.Engine;
+import dev.tideline.runtime.disk.Compactor;
+import dev.tideline.runtime.http.Latencies;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** The partitions whose active task runs in this process, and every store that it has open, standbys included. */
+public final class OwnedPartitions {
+    private final Map<Integer, Engine> engines = new ConcurrentHashMap<>();
+    private final Set<Compactor> compactors = ConcurrentHashMap.newKeySet();
+    private final Timer lag;
+    private final Counter events;
+
+    public OwnedPartitions(MeterRegistry meters) {
+        Gauge.builder("tideline.projector.partitions", engines, Map::size)
+                .description("Partitions that this projector owns")
+                .register(meters);
+        lag = Timer.builder("tideline.projector.lag")
+                .description("Time from a batch's append to its processing")
+                .serviceLevelObjectives(Latencies.buckets())
+                .register(meters);
+        events = Counter.builder("tideline.projector.events")
+                .description("Events emitted")
+                .register(meters);
+    }
+
+    public Set<Integer> numbers() {
+        return Set.copyOf(engines.keySet());
+    }
+
+    public Set<Compactor> compactors() {
+        return compactors;
+    }
+
+    Map<Integer, Engine> engines() {
+        return engines;
+    }
+
+    void recordBatch(long lagMs, int eventCount) {
+        lag.record(Math.max(0, lagMs), TimeUnit.MILLISECONDS);
+        events.increment(eventCount);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.tideline.projector.streams;
+
+import dev.tideline.runtime.failure.SetupProblem;
+import dev.tideline.runtime.log.KafkaClients;
+import dev.tideline.runtime.log.LogSettings;
+import dev.tideline.runtime.log.Offsets;
+import dev.tideline.runtime.log.TopicSetup;
+import dev.tideline.runtime.log.Topics;
+import java.util.List;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.TopicPartition;
+
+/** Prepares the topics, and refuses to run beside events whose state is gone, which would give their seqs out again. */
+public final class StateCheck {
+    private StateCheck() {}
+
+    public static void prepareTopics(TopicSetup topics, Admin admin, LogSettings log) {
+        List<String> names = List.of(
+                Topics.OPERATIONS, Topics.REPLIES, Topics.EVENTS, Topics.SIGNALS, Topics.ERASURES, Topics.CHANGELOG);
+        topics.ensure(names);
+        topics.reconfigure(names);
+        for (int partition = 0; partition < log.partitions(); partition++) {
+            if (!isEmpty(admin, Topics.EVENTS, partition) && isEmpty(admin, Topics.CHANGELOG, partition)) {
+                throw new SetupProblem(Topics.EVENTS + " has events in partition " + partition + " but "
+                        + Topics.CHANGELOG + " has no state for them: restore that topic");
+            }
+        }
+    }
+
+    private static boolean isEmpty(Admin admin, String topic, int partition) {
+        return KafkaClients.result(Offsets.end(admin, new TopicPartition(topic, partition))) == 0;
+    }
+}

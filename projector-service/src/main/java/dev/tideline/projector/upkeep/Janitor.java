@@ -1,0 +1,80 @@
+package dev.tideline.projector.upkeep;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.tideline.projector.streams.OwnedPartitions;
+import dev.tideline.runtime.log.KafkaClients;
+import dev.tideline.runtime.log.LogSettings;
+import dev.tideline.runtime.log.Offsets;
+import dev.tideline.runtime.log.Topics;
+import dev.tideline.runtime.log.Windows;
+import dev.tideline.runtime.log.Worker;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/** The regular work without which Kafka and RocksDB would keep what must go. */
+public final class Janitor implements AutoCloseable {
+    private static final byte[] NUDGE_KEY = "nudge".getBytes(US_ASCII);
+
+    private final KafkaClients kafka;
+    private final Admin admin;
+    private final LogSettings log;
+    private final Windows windows;
+    private final OwnedPartitions owned;
+    private final Clock clock;
+    private final Worker worker;
+
+    public Janitor(
+            KafkaClients kafka, Admin admin, LogSettings log, Windows windows, OwnedPartitions owned, Clock clock) {
+        this.kafka = kafka;
+        this.admin = admin;
+        this.log = log;
+        this.windows = windows;
+        this.owned = owned;
+        this.clock = clock;
+        worker = new Worker("tideline-janitor", this::round, () -> {});
+        worker.startAfter(log.firstUpkeepDelay());
+    }
+
+    @Override
+    public void close() {
+        worker.close();
+    }
+
+    private Duration round() {
+        for (int partition : owned.numbers()) {
+            cutExpired(new TopicPartition(Topics.EVENTS, partition));
+            rollSegments(partition);
+        }
+        owned.compactors().forEach(compactor -> compactor.compactIfOlderThan(log.erasureStep(), clock.instant()));
+        return log.upkeepInterval();
+    }
+
+    /** Frequent compaction defeats {@code retention.ms}, so the time window is enforced from here. */
+    private void cutExpired(TopicPartition partition) {
+        long firstKept = Offsets.since(
+                admin, partition, clock.millis() - windows.longest().toMillis());
+        KafkaClients.result(admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(firstKept)))
+                .all());
+    }
+
+    /** Kafka compacts no active segment, and rolls one only on an append. An aborted one does it, and no reader sees it. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The records are meant to be thrown away.
+    private void rollSegments(int partition) {
+        try (Producer<byte[], byte[]> producer =
+                kafka.producer(Topics.PROJECTOR_APPLICATION + "-janitor-" + partition)) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            producer.send(new ProducerRecord<>(Topics.CHANGELOG, partition, NUDGE_KEY, null));
+            producer.send(new ProducerRecord<>(Topics.EVENTS, partition, NUDGE_KEY, null));
+            producer.flush();
+            producer.abortTransaction();
+        }
+    }
+}

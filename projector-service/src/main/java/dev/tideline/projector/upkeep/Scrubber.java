@@ -1,0 +1,167 @@
+package dev.tideline.projector.upkeep;
+
+import dev.tideline.projector.streams.EventRecords;
+import dev.tideline.projector.streams.OwnedPartitions;
+import dev.tideline.runtime.event.Erasures;
+import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.log.KafkaClients;
+import dev.tideline.runtime.log.LogSettings;
+import dev.tideline.runtime.log.Offsets;
+import dev.tideline.runtime.log.Topics;
+import dev.tideline.runtime.log.Worker;
+import dev.tideline.v1.Envelope;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out erasure orders on the events topic: it reads the originals back and writes each again under its own key,
+ * stripped, for compaction to do the rest. So the write path keeps no index of what may one day be erased. Writing a
+ * redaction twice is harmless, and an order's offset is committed only after its redactions.
+ */
+public final class Scrubber implements AutoCloseable {
+    private static final String GROUP = Topics.PROJECTOR_APPLICATION + "-erasures";
+    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final int MAX_ORDERS_A_ROUND = 200_000;
+    /** A round is followed by a pause this many times its length, which keeps scanning to a small share of a core. */
+    private static final int REST_FACTOR = 20;
+
+    private final KafkaClients kafka;
+    private final Admin admin;
+    private final LogSettings log;
+    private final OwnedPartitions owned;
+    private final Clock clock;
+    private final Consumer<byte[], byte[]> orders;
+    private final Worker worker;
+    private volatile long oldestOrderMs = Long.MAX_VALUE;
+    private Set<Integer> assigned = Set.of();
+
+    public Scrubber(
+            KafkaClients kafka,
+            Admin admin,
+            LogSettings log,
+            OwnedPartitions owned,
+            Clock clock,
+            MeterRegistry meters) {
+        this.kafka = kafka;
+        this.admin = admin;
+        this.log = log;
+        this.owned = owned;
+        this.clock = clock;
+        Properties overrides = new Properties();
+        overrides.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        orders = kafka.consumers().createConsumer(GROUP, null, null, overrides);
+        Gauge.builder("tideline.erasure.pending.seconds", () -> Math.max(0, clock.millis() - oldestOrderMs) / 1000.0)
+                .description("Age of the oldest erasure order that is being carried out")
+                .register(meters);
+        worker = new Worker(
+                "tideline-scrubber",
+                this::round,
+                () -> orders.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ZERO)));
+        worker.start();
+    }
+
+    @Override
+    public void close() {
+        worker.close();
+    }
+
+    private Duration round() {
+        Set<Integer> numbers = owned.numbers();
+        if (!numbers.equals(assigned)) {
+            // Starts again from the committed offsets.
+            orders.unsubscribe();
+            orders.assign(numbers.stream()
+                    .map(number -> new TopicPartition(Topics.ERASURES, number))
+                    .toList());
+        }
+        assigned = Set.of();
+        Map<Integer, ErasureOrders> byPartition = numbers.isEmpty() ? Map.of() : readOrders();
+        Duration rest = numbers.isEmpty() ? POLL : Duration.ZERO;
+        if (!byPartition.isEmpty()) {
+            Instant start = clock.instant();
+            byPartition.forEach((partition, taken) -> scrub(new TopicPartition(Topics.EVENTS, partition), taken));
+            orders.commitSync();
+            oldestOrderMs = Long.MAX_VALUE;
+            rest = Duration.between(start, clock.instant()).multipliedBy(REST_FACTOR);
+        }
+        assigned = numbers;
+        return Collections.min(List.of(rest, log.erasureStep()));
+    }
+
+    private Map<Integer, ErasureOrders> readOrders() {
+        Map<Integer, ErasureOrders> byPartition = new HashMap<>();
+        int count = 0;
+        for (ConsumerRecords<byte[], byte[]> records = orders.poll(Duration.ofSeconds(5));
+                !records.isEmpty();
+                records = orders.poll(Duration.ofMillis(20))) {
+            for (ConsumerRecord<byte[], byte[]> record : records) {
+                byPartition
+                        .computeIfAbsent(record.partition(), partition -> new ErasureOrders())
+                        .add(Wire.decode(Envelope.parser(), record.value()));
+                oldestOrderMs = Math.min(oldestOrderMs, record.timestamp());
+            }
+            count += records.count();
+            // A steady trickle of orders must not hold the first one back.
+            if (count >= MAX_ORDERS_A_ROUND || records.count() < 100) {
+                break;
+            }
+        }
+        return byPartition;
+    }
+
+    private void scrub(TopicPartition partition, ErasureOrders taken) {
+        long end = KafkaClients.result(Offsets.end(admin, partition));
+        AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+        try (Consumer<byte[], byte[]> events = kafka.consumers().createConsumer();
+                Producer<byte[], byte[]> redactions = kafka.producer(null)) {
+            events.assign(List.of(partition));
+            events.seek(partition, Offsets.since(admin, partition, taken.sinceMs()));
+            while (events.position(partition) < end) {
+                for (ConsumerRecord<byte[], byte[]> record : events.poll(POLL)) {
+                    redaction(record, taken).ifPresent(redaction -> {
+                        var unused = redactions.send(redaction, (sent, error) -> failure.compareAndSet(null, error));
+                    });
+                }
+            }
+        }
+        if (failure.get() != null) {
+            throw new KafkaException("A redaction was not written", failure.get());
+        }
+    }
+
+    private static Optional<ProducerRecord<byte[], byte[]>> redaction(
+            ConsumerRecord<byte[], byte[]> record, ErasureOrders taken) {
+        if (record.value() == null || !taken.concerns(EventRecords.tenantOf(record.key()))) {
+            return Optional.empty();
+        }
+        Envelope event = Wire.decode(Envelope.parser(), record.value());
+        ErasureOrders.Fate fate = taken.fateOf(event);
+        if (fate == ErasureOrders.Fate.KEEP) {
+            return Optional.empty();
+        }
+        byte[] value = fate == ErasureOrders.Fate.STRIP ? Erasures.strip(event).toByteArray() : null;
+        return Optional.of(new ProducerRecord<>(
+                record.topic(), record.partition(), record.key(), value, EventRecords.redactionHeaders(event)));
+    }
+}
