@@ -1,0 +1,125 @@
+package dev.tideline.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tideline.gateway.consistency.Consistency;
+import dev.tideline.gateway.consistency.LogEnd;
+import dev.tideline.gateway.feed.Feed;
+import dev.tideline.gateway.feed.FeedRoutes;
+import dev.tideline.gateway.log.LocalLog;
+import dev.tideline.gateway.log.Tailer;
+import dev.tideline.gateway.log.Trimmer;
+import dev.tideline.gateway.reads.EmojiRoutes;
+import dev.tideline.gateway.reads.Reads;
+import dev.tideline.gateway.reads.ServerRoutes;
+import dev.tideline.gateway.signal.Signals;
+import dev.tideline.gateway.store.EventStore;
+import dev.tideline.gateway.stream.StreamRules;
+import dev.tideline.gateway.stream.StreamSettings;
+import dev.tideline.gateway.stream.Subscriptions;
+import dev.tideline.runtime.RuntimeConfiguration;
+import dev.tideline.runtime.auth.AuthSettings;
+import dev.tideline.runtime.auth.Tokens;
+import dev.tideline.runtime.http.Routes;
+import dev.tideline.runtime.log.KafkaClients;
+import dev.tideline.runtime.log.LogSettings;
+import dev.tideline.runtime.log.TopicSetup;
+import dev.tideline.runtime.log.Topics;
+import dev.tideline.runtime.log.Windows;
+import dev.tideline.runtime.query.Projection;
+import dev.tideline.runtime.rpc.Procedures;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.util.List;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.Uuid;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** The gateway's beans. It needs a {@link Projection}: a projector in the same JVM, or {@link RemoteProjectorsConfiguration}. */
+@Configuration(proxyBeanMethods = false)
+@Import(RuntimeConfiguration.class)
+@EnableConfigurationProperties({GatewaySettings.class, StreamSettings.class})
+public class GatewayConfiguration {
+    @Bean
+    EventStore eventStore(GatewaySettings settings) {
+        return new EventStore(settings.data(), settings.cacheSize().toBytes());
+    }
+
+    @Bean
+    LocalLog localLog(EventStore store, GatewaySettings settings, LogSettings log, TopicSetup topics) {
+        Uuid topicId = requireNonNull(
+                topics.ensure(List.of(Topics.EVENTS, Topics.SIGNALS)).get(Topics.EVENTS));
+        return new LocalLog(store, topicId.toString(), settings.served(log), log);
+    }
+
+    @Bean
+    Tailer tailer(LocalLog local, KafkaClients kafka, Admin admin, MeterRegistry meters) {
+        return new Tailer(local, kafka, admin, meters);
+    }
+
+    @Bean
+    Trimmer trimmer(
+            LocalLog local,
+            EventStore store,
+            Admin admin,
+            LogSettings log,
+            Windows windows,
+            Clock clock,
+            MeterRegistry meters) {
+        return new Trimmer(local, store, admin, log, windows, clock, meters);
+    }
+
+    @Bean
+    LogEnd logEnd(Admin admin) {
+        return new LogEnd(admin);
+    }
+
+    @Bean
+    Consistency consistency(Projection projection, LocalLog local, LogEnd logEnd, Windows windows, Clock clock) {
+        return new Consistency(projection, local, logEnd, windows, clock);
+    }
+
+    @Bean
+    Signals signals(KafkaClients kafka, LocalLog local, LogSettings log, Clock clock) {
+        return new Signals(kafka, local, log, clock);
+    }
+
+    @Bean
+    Feed feed(Consistency consistency, Windows windows, Clock clock) {
+        return new Feed(consistency, windows, clock);
+    }
+
+    @Bean
+    Subscriptions subscriptions(
+            Consistency consistency,
+            Signals signals,
+            StreamSettings settings,
+            Windows windows,
+            Clock clock,
+            MeterRegistry meters) {
+        return new Subscriptions(consistency, signals, new StreamRules(settings, windows, clock, meters));
+    }
+
+    @Bean
+    Reads reads(Consistency consistency, Signals signals, AuthSettings auth, Clock clock) {
+        return new Reads(consistency, signals, auth, clock);
+    }
+
+    @Bean
+    Routes serverRoutes(Procedures procedures, Reads reads, Subscriptions subscriptions) {
+        return new ServerRoutes(procedures, reads, subscriptions);
+    }
+
+    @Bean
+    Routes feedRoutes(Tokens tokens, Feed feed) {
+        return new FeedRoutes(tokens, feed);
+    }
+
+    @Bean
+    Routes emojiRoutes(Tokens tokens, Consistency consistency) {
+        return new EmojiRoutes(tokens, consistency);
+    }
+}

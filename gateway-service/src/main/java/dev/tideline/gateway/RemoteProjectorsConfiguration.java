@@ -1,0 +1,22 @@
+package dev.tideline.gateway;
+
+import dev.tideline.gateway.consistency.LogEnd;
+import dev.tideline.gateway.consistency.RemoteProjectors;
+import dev.tideline.gateway.log.LocalLog;
+import dev.tideline.runtime.query.InternalSettings;
+import dev.tideline.runtime.query.Projection;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** A gateway as its own process: it asks projectors over their internal port. */
+@Configuration(proxyBeanMethods = false)
+@Import(GatewayConfiguration.class)
+@EnableConfigurationProperties(InternalSettings.class)
+public class RemoteProjectorsConfiguration {
+    @Bean
+    Projection remoteProjectors(GatewaySettings settings, InternalSettings internal, LocalLog local, LogEnd logEnd) {
+        return new RemoteProjectors(settings.projectors(), internal, local, logEnd);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.tideline.gateway.consistency;
+
+import dev.tideline.gateway.log.LocalLog;
+import dev.tideline.gateway.log.PartitionLog;
+import dev.tideline.gateway.log.TenantLog;
+import dev.tideline.gateway.view.ReaderView;
+import dev.tideline.internal.Answer;
+import dev.tideline.internal.Caller;
+import dev.tideline.internal.Query;
+import dev.tideline.internal.TailChunk;
+import dev.tideline.internal.TailQuery;
+import dev.tideline.internal.View;
+import dev.tideline.internal.ViewQuery;
+import dev.tideline.runtime.event.TokenRules;
+import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.log.Windows;
+import dev.tideline.runtime.query.Projection;
+import dev.tideline.v1.Envelope;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
+
+/**
+ * The one rule behind every read: ask the projector, and show its answer only once the cut that it came from is
+ * committed. That gives read-your-writes, hides what may yet be aborted, and tells a lagging gateway from a future seq.
+ */
+public final class Consistency {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(25);
+    /** An uncommitted cut may have been aborted, so after this long the question is asked again. */
+    private static final Duration COMMIT_WAIT = Duration.ofSeconds(1);
+    /** A committed cut normally reaches the log within this time; if not, retention may have taken it. */
+    private static final Duration TAILER_WAIT = Duration.ofMillis(20);
+
+    private final Projection projection;
+    private final LocalLog local;
+    private final LogEnd logEnd;
+    private final Windows windows;
+    private final Clock clock;
+
+    /** A reader's view at a seq, and a log that holds that seq. */
+    public record Position(TenantLog log, String epoch, long seq, ReaderView view) {}
+
+    public Consistency(Projection projection, LocalLog local, LogEnd logEnd, Windows windows, Clock clock) {
+        this.projection = projection;
+        this.local = local;
+        this.logEnd = logEnd;
+        this.windows = windows;
+        this.clock = clock;
+    }
+
+    /** A successful answer from committed state. */
+    public Mono<Answer> read(Query query) {
+        return persist(query.getCaller(), partition -> committedAnswer(partition, query));
+    }
+
+    public Mono<Position> position(Caller caller, ViewQuery filters) {
+        Query query = Query.newBuilder().setCaller(caller).setView(filters).build();
+        return persist(
+                caller,
+                partition -> committedAnswer(partition, query)
+                        .flatMap(answer -> logHolding(partition, caller, answer)
+                                .map(log -> new Position(
+                                        log,
+                                        answer.getEpoch(),
+                                        answer.getSeq(),
+                                        new ReaderView(caller, Wire.decode(View.parser(), answer.getResult()))))));
+    }
+
+    /** Repeats an attempt that comes back empty. */
+    private <T> Mono<T> persist(Caller caller, Function<PartitionLog, Mono<T>> attempt) {
+        return Mono.defer(() -> {
+                    if (clock.millis() >= caller.getExpiresAtMs()) {
+                        throw TokenRules.expired();
+                    }
+                    PartitionLog partition = local.partitionOf(caller.getTenant());
+                    return partition.isServing() ? attempt.apply(partition) : Mono.empty();
+                })
+                .switchIfEmpty(Mono.error(NotYet.INSTANCE))
+                .retryWhen(Retry.from(failures -> failures.concatMap(failure ->
+                        failure.failure() instanceof NotYet ? Mono.delay(RETRY_PAUSE) : Mono.error(failure.failure()))))
+                .timeout(
+                        PATIENCE,
+                        Mono.error(() -> Code.UNAVAILABLE.because("the tenant's state is not available yet: retry")));
+    }
+
+    private Mono<Answer> committedAnswer(PartitionLog partition, Query query) {
+        return projection
+                .ask(query)
+                .filter(answer -> !answer.hasMovedTo())
+                .filterWhen(answer -> answer.getCommitted()
+                        ? Mono.just(true)
+                        : arrives(partition, query.getCaller(), answer, COMMIT_WAIT))
+                .flatMap(answer ->
+                        answer.hasFailure() ? Mono.error(Refusal.of(answer.getFailure())) : Mono.just(answer));
+    }
+
+    private Mono<TenantLog> logHolding(PartitionLog partition, Caller caller, Answer answer) {
+        TenantLog ready = partition.tenant(caller.getTenant());
+        if (ready != null && isComplete(ready, answer)) {
+            return Mono.just(ready);
+        }
+        return arrives(partition, caller, answer, TAILER_WAIT)
+                .flatMap(arrived -> arrived ? Mono.empty() : logEnd.reachedBy(partition))
+                .then(Mono.defer(() -> {
+                    TenantLog log = partition.tenant(caller.getTenant());
+                    return log != null && isComplete(log, answer)
+                            ? Mono.just(log)
+                            : backfill(partition, caller, answer, 0);
+                }));
+    }
+
+    private boolean isComplete(TenantLog log, Answer answer) {
+        return log.holds(answer.getEpoch(), answer.getSeq())
+                && !log.needsBackfill(windows.stream().keepEvents());
+    }
+
+    /** Copies the projector's tail, up to the committed {@code answer}, into the log. */
+    private Mono<TenantLog> backfill(PartitionLog partition, Caller caller, Answer answer, long afterSeq) {
+        Query query = Query.newBuilder()
+                .setCaller(caller)
+                .setTail(TailQuery.newBuilder().setAfterSeq(afterSeq))
+                .build();
+        return committedAnswer(partition, query)
+                .filter(tail -> tail.getEpoch().equals(answer.getEpoch()))
+                .publishOn(Schedulers.boundedElastic())
+                .flatMap(tail -> {
+                    List<Envelope> events = Wire.decode(TailChunk.parser(), tail.getResult()).getEventsList().stream()
+                            .map(event -> Wire.decode(Envelope.parser(), event))
+                            .filter(event -> event.getSeq() <= answer.getSeq())
+                            .toList();
+                    if (!events.isEmpty()) {
+                        return partition.backfill(caller.getTenant(), answer.getEpoch(), tail.getSeq(), events)
+                                ? backfill(
+                                        partition,
+                                        caller,
+                                        answer,
+                                        events.get(events.size() - 1).getSeq())
+                                : Mono.empty();
+                    }
+                    return Mono.justOrEmpty(partition.tenant(caller.getTenant()))
+                            .filter(log -> log.holds(answer.getEpoch(), answer.getSeq()))
+                            .doOnNext(TenantLog::markBackfilled);
+                });
+    }
+
+    private static Mono<Boolean> arrives(PartitionLog partition, Caller caller, Answer answer, Duration wait) {
+        BooleanSupplier held = () -> partition.holds(caller.getTenant(), answer.getEpoch(), answer.getSeq());
+        // The tailer must not be kept busy with what the waiting readers do next.
+        return held.getAsBoolean()
+                ? Mono.just(true)
+                : partition
+                        .until(held)
+                        .thenReturn(true)
+                        .timeout(wait, Mono.just(false))
+                        .publishOn(Schedulers.parallel());
+    }
+
+    private static final class NotYet extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        @SuppressWarnings("StaticAssignmentOfThrowable") // It has no stack trace, and never leaves this class.
+        static final NotYet INSTANCE = new NotYet();
+
+        NotYet() {
+            super(null, null, false, false);
+        }
+    }
+}

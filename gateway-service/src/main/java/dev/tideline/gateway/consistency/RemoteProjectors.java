@@ -1,0 +1,100 @@
+package dev.tideline.gateway.consistency;
+
+import dev.tideline.gateway.log.LocalLog;
+import dev.tideline.gateway.log.PartitionLog;
+import dev.tideline.gateway.log.TenantLog;
+import dev.tideline.internal.Answer;
+import dev.tideline.internal.Query;
+import dev.tideline.runtime.event.Epochs;
+import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.failure.SetupProblem;
+import dev.tideline.runtime.query.InternalSettings;
+import dev.tideline.runtime.query.Projection;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.resources.ConnectionProvider;
+
+/**
+ * Finds and asks the projector that owns a partition. One that has stalled and lost its partition still answers, with
+ * an old head, so each answer is held against the end of the topic as it was before the question.
+ */
+public final class RemoteProjectors implements Projection {
+    private static final Logger LOG = LoggerFactory.getLogger(RemoteProjectors.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Answer ASK_AGAIN = Answer.newBuilder().setMovedTo("").build();
+
+    private final List<String> seeds;
+    private final LocalLog local;
+    private final LogEnd logEnd;
+    private final HttpClient http;
+    private final Map<TopicPartition, String> owners = new ConcurrentHashMap<>();
+
+    public RemoteProjectors(List<String> seeds, InternalSettings internal, LocalLog local, LogEnd logEnd) {
+        if (seeds.isEmpty()) {
+            throw new SetupProblem("tideline.gateway.projectors must list the host:port of at least one projector");
+        }
+        this.seeds = seeds;
+        this.local = local;
+        this.logEnd = logEnd;
+        http = HttpClient.create(ConnectionProvider.builder("projectors")
+                        .maxConnections(64)
+                        .pendingAcquireMaxCount(20_000)
+                        .build())
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) PATIENCE.toMillis())
+                .responseTimeout(PATIENCE)
+                .headers(headers -> headers.set(HttpHeaders.AUTHORIZATION, internal.authorization()));
+    }
+
+    @Override
+    public Mono<Answer> ask(Query query) {
+        String tenant = query.getCaller().getTenant();
+        PartitionLog partition = local.partitionOf(tenant);
+        return logEnd.reachedBy(partition).then(Mono.defer(() -> {
+            TenantLog log = partition.tenant(tenant);
+            long committedSeq = log == null ? 0 : log.head();
+            String address = owners.computeIfAbsent(partition.partition(), absent -> seeds.get(0));
+            return post(address, query).map(answer -> {
+                boolean stale = log != null
+                        && (!Epochs.sameLineage(log.epoch(), answer.getEpoch()) || answer.getSeq() < committedSeq);
+                if (!answer.hasMovedTo() && !stale) {
+                    return answer;
+                }
+                String hint = answer.getMovedTo();
+                String next = hint.isEmpty() || hint.equals(address)
+                        ? seeds.get((seeds.indexOf(address) + 1) % seeds.size())
+                        : hint;
+                owners.replace(partition.partition(), address, next);
+                return ASK_AGAIN;
+            });
+        }));
+    }
+
+    private Mono<Answer> post(String address, Query query) {
+        return http.post()
+                .uri("http://" + address + PATH)
+                .send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(query.toByteArray())))
+                .responseSingle((response, body) -> body.asByteArray().map(bytes -> {
+                    if (response.status().code() != HttpStatus.OK.value()) {
+                        LOG.warn(
+                                "The projector at {} answered {}; 401 means that the internal secrets differ",
+                                address,
+                                response.status());
+                        return ASK_AGAIN;
+                    }
+                    return Wire.decode(Answer.parser(), bytes);
+                }))
+                .onErrorReturn(ASK_AGAIN)
+                .defaultIfEmpty(ASK_AGAIN);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.tideline.gateway.feed;
+
+import dev.tideline.gateway.consistency.Consistency;
+import dev.tideline.gateway.log.Watch;
+import dev.tideline.internal.Caller;
+import dev.tideline.runtime.event.EventId;
+import dev.tideline.runtime.log.Windows;
+import java.nio.ByteBuffer;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** {@code events.list}, with long polling. */
+public final class Feed {
+    private final Consistency consistency;
+    private final Windows windows;
+    private final Clock clock;
+
+    public Feed(Consistency consistency, Windows windows, Clock clock) {
+        this.consistency = consistency;
+        this.windows = windows;
+        this.clock = clock;
+    }
+
+    /** The page's JSON. */
+    public Mono<ByteBuffer> list(Caller caller, FeedQuery query) {
+        boolean waits = !query.newestFirst() && !query.fromNow();
+        return list(caller, query, clock.millis() + (waits ? query.maxWait().toMillis() : 0));
+    }
+
+    /** The first seq to read after a cursor; empty if the cursor has expired. */
+    public OptionalLong start(Consistency.Position position, @Nullable EventId after) {
+        return startForwards(position, after, sinceMs());
+    }
+
+    static OptionalLong startForwards(Consistency.Position position, @Nullable EventId after, long sinceMs) {
+        if (after == null) {
+            return OptionalLong.of(position.log().firstSince(sinceMs, position.seq()));
+        }
+        boolean good = after.epoch().equals(position.epoch())
+                && (after.seq() == position.seq()
+                        || (after.seq() < position.seq() && position.log().hasSince(after.seq() + 1, sinceMs)));
+        return good ? OptionalLong.of(after.seq() + 1) : OptionalLong.empty();
+    }
+
+    /** A woken poll starts over with a fresh view, so it is judged exactly as a new request would be. */
+    private Mono<ByteBuffer> list(Caller caller, FeedQuery query, long deadlineMs) {
+        return consistency.position(caller, query.scopes()).flatMap(position -> {
+            FeedPage page = FeedPage.read(position, query, sinceMs());
+            long nowMs = clock.millis();
+            if (!page.isUneventful() || nowMs >= deadlineMs) {
+                return Mono.just(page.json());
+            }
+            Duration wait = Duration.ofMillis(Math.min(deadlineMs, caller.getExpiresAtMs()) - nowMs + 1);
+            return news(position, query)
+                    .timeout(wait, Mono.empty())
+                    .then(Mono.defer(() -> list(caller, query, deadlineMs)));
+        });
+    }
+
+    private static Mono<Void> news(Consistency.Position position, FeedQuery query) {
+        return Mono.<Void>create(sink -> {
+                    Watch watch = position.log()
+                            .watchers()
+                            .add(query.selection(position.view()), position.seq(), sink::success);
+                    sink.onDispose(watch::cancel);
+                    Watch.News news = watch.look();
+                    if (news.firstPending() != Watch.NOTHING || news.ending() != null) {
+                        sink.success();
+                    }
+                })
+                .publishOn(Schedulers.parallel());
+    }
+
+    private long sinceMs() {
+        return clock.millis() - windows.feed().keepFor().toMillis();
+    }
+}

@@ -1,0 +1,258 @@
+package dev.tideline.gateway.log;
+
+import dev.tideline.gateway.rows.LogRow;
+import dev.tideline.gateway.rows.PositionRow;
+import dev.tideline.gateway.store.Block;
+import dev.tideline.gateway.store.EventStore;
+import dev.tideline.gateway.store.StoreBatch;
+import dev.tideline.runtime.disk.Key;
+import dev.tideline.runtime.event.Epochs;
+import dev.tideline.runtime.event.TokenRules;
+import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.log.Topics;
+import dev.tideline.v1.Envelope;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+
+/** The local copy of one partition. Its methods that write are synchronized; readers take no lock here. */
+public final class PartitionLog {
+    /** A cache in any other format is rebuilt from Kafka. */
+    private static final int FORMAT_VERSION = 1;
+    /** The offset of a cache that holds nothing. */
+    static final long FROM_THE_START = -1;
+
+    private final EventStore store;
+    private final String topicId;
+    private final TopicPartition partition;
+    private final Key root;
+    private final Map<String, TenantLog> tenants = new ConcurrentHashMap<>();
+    private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
+    private volatile long nextOffset;
+    private volatile boolean serving;
+
+    /** A record of the events topic, decoded. */
+    public record Arrival(Envelope event, boolean redaction) {}
+
+    private record Waiter(BooleanSupplier condition, MonoSink<Void> sink) {}
+
+    /** The cache holds a history that the topic does not. */
+    static final class Forked extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    public PartitionLog(EventStore store, String topicId, int number) {
+        this.store = store;
+        this.topicId = topicId;
+        partition = new TopicPartition(Topics.EVENTS, number);
+        root = Key.ROOT.plus(number);
+        reload();
+    }
+
+    public TopicPartition partition() {
+        return partition;
+    }
+
+    public long nextOffset() {
+        return nextOffset;
+    }
+
+    /** False until the log has reached the end that the topic had when it began reading. */
+    public boolean isServing() {
+        return serving;
+    }
+
+    public @Nullable TenantLog tenant(String id) {
+        return tenants.get(id);
+    }
+
+    public boolean holds(String tenant, String epoch, long seq) {
+        TenantLog log = tenants.get(tenant);
+        return log != null && log.holds(epoch, seq);
+    }
+
+    /** Completes once the condition holds. It is tested again after each change to this log. */
+    public Mono<Void> until(BooleanSupplier condition) {
+        return Mono.create(sink -> {
+            Waiter waiter = new Waiter(condition, sink);
+            waiters.add(waiter);
+            sink.onDispose(() -> waiters.remove(waiter));
+            if (condition.getAsBoolean()) {
+                sink.success();
+            }
+        });
+    }
+
+    /** Stores the records together with the offset after them, and then shows them. */
+    public void append(List<Arrival> arrivals, long offsetAfter) {
+        write(writes -> arrivals.forEach(arrival -> writes.take(arrival.event(), arrival.redaction())), offsetAfter);
+        releaseWaiters();
+    }
+
+    /**
+     * Adds events from the projector's tail, which was read at {@code cutSeq}. False if an erasure has passed since,
+     * because they may hold what it erased.
+     */
+    public boolean backfill(String tenant, String epoch, long cutSeq, List<Envelope> events) {
+        synchronized (this) {
+            TenantLog known = tenants.get(tenant);
+            if (known != null && known.epoch().equals(epoch) && known.row().getLastErasureSeq() > cutSeq) {
+                return false;
+            }
+            write(writes -> events.forEach(writes.open(tenant, epoch)::insert), nextOffset);
+        }
+        releaseWaiters();
+        return true;
+    }
+
+    Collection<TenantLog> tenants() {
+        return tenants.values();
+    }
+
+    void trim(TenantLog log, long firstKept) {
+        synchronized (this) {
+            if (!log.equals(tenants.get(log.row().getTenant())) || log.row().getDeleted()) {
+                return;
+            }
+            store.write(batch -> log.holes.cutBefore(batch, firstKept));
+            log.publish(log.row(), List.of());
+        }
+        log.shelf().dropBefore(Block.numberOf(firstKept));
+    }
+
+    void startServing() {
+        serving = true;
+    }
+
+    void stopServing(Refusal reason) {
+        serving = false;
+        tenants.values().forEach(log -> log.close(caller -> reason));
+    }
+
+    synchronized void wipe() {
+        stopServing(rebuilding());
+        store.write(batch -> batch.clear(root));
+        reload();
+    }
+
+    /** Forgets what is in memory, and reads the stored state. */
+    synchronized void reload() {
+        stopServing(rebuilding());
+        tenants.clear();
+        byte[] stored = store.get(root.tag('p'));
+        PositionRow position = stored == null ? null : Wire.decode(PositionRow.parser(), stored);
+        if (position != null && !position.equals(positionAt(position.getNextOffset()))) {
+            wipe();
+            return;
+        }
+        nextOffset = position == null ? FROM_THE_START : position.getNextOffset();
+        store.scan(root.tag('t'), (key, value) -> {
+            LogRow row = Wire.decode(LogRow.parser(), value);
+            return tenants.put(row.getTenant(), new TenantLog(store, root, row)) == null;
+        });
+    }
+
+    private synchronized void write(Consumer<Writes> changes, long offsetAfter) {
+        Map<String, TenantWrite> byTenant = new HashMap<>();
+        try {
+            store.write(batch -> {
+                changes.accept(new Writes(batch, byTenant));
+                byTenant.values().forEach(write -> write.store(root.tag('t')));
+                batch.put(root.tag('p'), positionAt(offsetAfter).toByteArray());
+            });
+        } catch (RuntimeException e) {
+            reload();
+            throw e;
+        }
+        byTenant.forEach((tenant, write) -> {
+            write.publish();
+            tenants.put(tenant, write.log());
+        });
+        nextOffset = offsetAfter;
+    }
+
+    private void releaseWaiters() {
+        for (Waiter waiter : waiters) {
+            if (waiter.condition().getAsBoolean()) {
+                waiter.sink().success();
+            }
+        }
+    }
+
+    private PositionRow positionAt(long offset) {
+        return PositionRow.newBuilder()
+                .setFormatVersion(FORMAT_VERSION)
+                .setTopicId(topicId)
+                .setNextOffset(offset)
+                .build();
+    }
+
+    private static Refusal rebuilding() {
+        return Code.UNAVAILABLE.because("the gateway is rebuilding its cache: retry");
+    }
+
+    /** Sorts one batch's events by tenant. */
+    private final class Writes {
+        private final StoreBatch batch;
+        private final Map<String, TenantWrite> byTenant;
+
+        Writes(StoreBatch batch, Map<String, TenantWrite> byTenant) {
+            this.batch = batch;
+            this.byTenant = byTenant;
+        }
+
+        void take(Envelope event, boolean redaction) {
+            TenantLog current = current(event.getTenant());
+            if (redaction && current != null && !Epochs.sameLineage(current.epoch(), event.getEpoch())) {
+                // It belongs to a deleted tenant of the same name.
+                return;
+            }
+            TenantWrite write = open(event.getTenant(), event.getEpoch());
+            if (redaction) {
+                write.insert(event);
+            } else if (write.isForkedBy(event)) {
+                throw new Forked();
+            } else {
+                write.append(event);
+            }
+        }
+
+        TenantWrite open(String tenant, String epoch) {
+            TenantLog current = current(tenant);
+            if (current != null && Epochs.sameLineage(current.epoch(), epoch)) {
+                return byTenant.computeIfAbsent(tenant, absent -> new TenantWrite(current, batch));
+            }
+            if (current != null) {
+                current.close(TokenRules::noTenant);
+                batch.clear(current.shelf().space());
+            }
+            TenantWrite write = new TenantWrite(
+                    new TenantLog(
+                            store,
+                            root,
+                            LogRow.newBuilder()
+                                    .setTenant(tenant)
+                                    .setEpoch(epoch)
+                                    .build()),
+                    batch);
+            byTenant.put(tenant, write);
+            return write;
+        }
+
+        private @Nullable TenantLog current(String tenant) {
+            TenantWrite write = byTenant.get(tenant);
+            return write == null ? tenants.get(tenant) : write.log();
+        }
+    }
+}

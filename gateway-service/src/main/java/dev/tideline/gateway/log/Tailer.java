@@ -1,0 +1,144 @@
+package dev.tideline.gateway.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.health.ReadinessCheck;
+import dev.tideline.runtime.log.KafkaClients;
+import dev.tideline.runtime.log.KafkaWatch;
+import dev.tideline.runtime.log.Offsets;
+import dev.tideline.runtime.log.Topics;
+import dev.tideline.runtime.log.Worker;
+import dev.tideline.schemas.EventsTopic;
+import dev.tideline.v1.Envelope;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one consumer that fills the local log with committed events. */
+public final class Tailer implements ReadinessCheck, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Tailer.class);
+
+    private final Map<TopicPartition, PartitionLog> partitions;
+    /** For each partition that is not served yet, the offset at which it will be. */
+    private final Map<TopicPartition, Long> servedAt = new HashMap<>();
+
+    private final Consumer<byte[], byte[]> consumer;
+    private final Admin admin;
+    private final KafkaWatch kafkaWatch;
+    private final Worker worker;
+    private volatile long lag;
+
+    public Tailer(LocalLog local, KafkaClients kafka, Admin admin, MeterRegistry meters) {
+        this.admin = admin;
+        partitions =
+                local.partitions().stream().collect(Collectors.toMap(PartitionLog::partition, Function.identity()));
+        consumer = kafka.consumers().createConsumer();
+        consumer.assign(partitions.keySet());
+        kafkaWatch = new KafkaWatch(admin, Topics.EVENTS);
+        Gauge.builder("tideline.gateway.lag.records", () -> lag)
+                .description("Committed records that this gateway has yet to read")
+                .register(meters);
+        worker = new Worker("tideline-tailer", this::step, () -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
+        worker.start();
+    }
+
+    @Override
+    public Optional<String> problem() {
+        if (!worker.isAlive()) {
+            return Optional.of("the gateway no longer reads events");
+        }
+        return partitions.values().stream().allMatch(PartitionLog::isServing)
+                ? kafkaWatch.problem()
+                : Optional.of("the gateway is catching up with the log");
+    }
+
+    @Override
+    public void close() {
+        worker.close();
+    }
+
+    private Duration step() {
+        try {
+            partitions.values().forEach(this::bringIntoService);
+            ConsumerRecords<byte[], byte[]> records =
+                    consumer.poll(servedAt.isEmpty() ? Duration.ofSeconds(1) : Duration.ofMillis(50));
+            // Commit markers move an offset with no record, and readers wait for offsets.
+            records.nextOffsets()
+                    .forEach((partition, next) -> append(
+                            requireNonNull(partitions.get(partition)), records.records(partition), next.offset()));
+            lag = partitions.keySet().stream()
+                    .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
+                    .sum();
+        } catch (OffsetOutOfRangeException e) {
+            e.partitions()
+                    .forEach(partition ->
+                            rebuild(requireNonNull(partitions.get(partition)), "Kafka no longer has its next offset"));
+        } catch (RuntimeException e) {
+            // The consumer may be ahead of what was stored.
+            servedAt.clear();
+            partitions.values().stream()
+                    .filter(PartitionLog::isServing)
+                    .forEach(log -> consumer.seek(log.partition(), log.nextOffset()));
+            throw e;
+        }
+        return Duration.ZERO;
+    }
+
+    private void bringIntoService(PartitionLog log) {
+        TopicPartition partition = log.partition();
+        if (log.isServing()) {
+            return;
+        }
+        if (!servedAt.containsKey(partition)) {
+            long start = KafkaClients.result(Offsets.look(admin, partition, OffsetSpec.earliest()))
+                    .offset();
+            long end = KafkaClients.result(Offsets.end(admin, partition));
+            if (log.nextOffset() < start || log.nextOffset() > end) {
+                log.wipe();
+                log.append(List.of(), start);
+            }
+            consumer.seek(partition, log.nextOffset());
+            servedAt.put(partition, end);
+        }
+        if (log.nextOffset() >= servedAt.getOrDefault(partition, Long.MAX_VALUE)) {
+            servedAt.remove(partition);
+            log.startServing();
+        }
+    }
+
+    private void append(PartitionLog log, List<ConsumerRecord<byte[], byte[]>> records, long offsetAfter) {
+        List<PartitionLog.Arrival> arrivals = records.stream()
+                .filter(record -> record.value() != null)
+                .map(record -> new PartitionLog.Arrival(
+                        Wire.decode(Envelope.parser(), record.value()), EventsTopic.isRedaction(record.headers())))
+                .toList();
+        try {
+            log.append(arrivals, offsetAfter);
+        } catch (PartitionLog.Forked e) {
+            rebuild(log, "it holds events that Kafka has replaced");
+        }
+    }
+
+    private void rebuild(PartitionLog log, String reason) {
+        LOG.warn("Rebuilding the cache of {}: {}", log.partition(), reason);
+        log.wipe();
+        servedAt.remove(log.partition());
+    }
+}

@@ -1,0 +1,101 @@
+package dev.tideline.gateway.log;
+
+import dev.tideline.gateway.rows.LogRow;
+import dev.tideline.gateway.store.Block;
+import dev.tideline.gateway.store.Entry;
+import dev.tideline.gateway.store.Shelf;
+import dev.tideline.gateway.store.StoreBatch;
+import dev.tideline.gateway.view.Terms;
+import dev.tideline.runtime.disk.Key;
+import dev.tideline.runtime.event.TokenRules;
+import dev.tideline.v1.Envelope;
+import dev.tideline.v1.Erasure;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The changes that one batch of records makes to one tenant's log. */
+final class TenantWrite {
+    private final TenantLog log;
+    private final StoreBatch batch;
+    private final LogRow.Builder row;
+    private final List<Entry> entries = new ArrayList<>();
+    private final Set<Long> erasedSeqs = new HashSet<>();
+    private final Set<String> erasedChannels = new HashSet<>();
+    private @Nullable Entry previous;
+
+    TenantWrite(TenantLog log, StoreBatch batch) {
+        this.log = log;
+        this.batch = batch;
+        row = log.row().toBuilder();
+    }
+
+    TenantLog log() {
+        return log;
+    }
+
+    /** Whether a new event contradicts what is stored, as after a restore of Kafka. */
+    boolean isForkedBy(Envelope event) {
+        return event.getSeq() <= row.getHead() && !event.getEpoch().equals(row.getEpoch());
+    }
+
+    /** Adds the tenant's next event. */
+    void append(Envelope event) {
+        row.setEpoch(event.getEpoch());
+        insert(event);
+        Erasure erasure = event.getErasure();
+        if (event.hasErasure()) {
+            row.setLastErasureSeq(event.getSeq()).setDeleted(erasure.getWholeTenant());
+            erasedSeqs.addAll(erasure.getSeqsList());
+        }
+        if (erasure.hasChannelId()) {
+            erasedChannels.add(erasure.getChannelId());
+        }
+    }
+
+    /** Adds an event unless it is there. A redaction need replace nothing, as its order has been carried out here too. */
+    void insert(Envelope event) {
+        long seq = event.getSeq();
+        if (row.getDeleted() || (seq <= row.getHead() && !log.holes.fill(batch, seq))) {
+            return;
+        }
+        if (seq > row.getHead()) {
+            log.holes.add(batch, row.getHead() + 1, seq - 1);
+            row.setHead(seq);
+        }
+        previous = Entry.of(event, previous);
+        entries.add(previous);
+    }
+
+    /** Puts the changes in the batch. Stored blocks are rewritten at once, which is safe to repeat after a crash. */
+    void store(Key rows) {
+        Shelf shelf = log.shelf();
+        batch.put(rows.plus(row.getTenant()), row.build().toByteArray());
+        if (row.getDeleted()) {
+            log.close(TokenRules::noTenant);
+            batch.clear(shelf.space());
+            entries.clear();
+            return;
+        }
+        if (!row.getEpoch().equals(log.epoch())) {
+            shelf.forEachBlock(number -> shelf.rewrite(number, this::settled));
+        }
+        erasedSeqs.stream().map(Block::numberOf).distinct().forEach(number -> shelf.rewrite(number, this::settled));
+        erasedChannels.forEach(
+                id -> shelf.forEachBlockWith(Terms.channel(id), number -> shelf.rewrite(number, this::settled)));
+        entries.replaceAll(this::settled);
+        shelf.append(batch, entries);
+    }
+
+    void publish() {
+        log.publish(row.build(), entries);
+    }
+
+    private Entry settled(Entry entry) {
+        boolean erased = (!erasedSeqs.isEmpty() && erasedSeqs.contains(entry.seq()))
+                || erasedChannels.contains(entry.route().getAudience().getChannelId());
+        return (erased ? entry.stripped() : entry).inEpoch(row.getEpoch());
+    }
+}

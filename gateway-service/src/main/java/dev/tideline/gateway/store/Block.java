@@ -1,0 +1,180 @@
+package dev.tideline.gateway.store;
+
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.MessageLite;
+import dev.tideline.gateway.rows.Route;
+import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.rpc.Frames;
+import dev.tideline.v1.Change;
+import dev.tideline.v1.Event;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The events of 64 consecutive seqs, kept encoded. A block grows by appending entries, in any order. Each is:
+ *
+ * <pre>
+ * slot (1)  at_ms (8)  route length (4)  rest length (4)  item length (4)  route  rest
+ * </pre>
+ *
+ * A route of length 0 repeats the one before. The rest is the event's binary frame, then its feed item, unless the
+ * frame already ends with that.
+ */
+public final class Block {
+    public static final int SHIFT = 6;
+    public static final int SIZE = 1 << SHIFT;
+    static final Block EMPTY = new Block(0, new byte[0]);
+
+    private static final int AT_MS = 1;
+    private static final int ROUTE_LENGTH = AT_MS + Long.BYTES;
+    private static final int REST_LENGTH = ROUTE_LENGTH + Integer.BYTES;
+    private static final int ITEM_LENGTH = REST_LENGTH + Integer.BYTES;
+    private static final int HEADER = ITEM_LENGTH + Integer.BYTES;
+
+    private final long firstSeq;
+    private final ByteBuffer bytes;
+    private final int[] starts = new int[SIZE];
+    private final @Nullable Route[] routes = new Route[SIZE];
+    private final int weight;
+
+    Block(long number, byte[] encoded) {
+        firstSeq = number << SHIFT;
+        bytes = ByteBuffer.wrap(encoded);
+        Route route = null;
+        int decodedBytes = 0;
+        for (int at = 0;
+                at < encoded.length;
+                at += HEADER + bytes.getInt(at + ROUTE_LENGTH) + bytes.getInt(at + REST_LENGTH)) {
+            int routeLength = bytes.getInt(at + ROUTE_LENGTH);
+            if (routeLength > 0) {
+                route = Wire.decode(Route.parser(), encoded, at + HEADER, routeLength);
+                decodedBytes += 300 + routeLength;
+            }
+            starts[encoded[at]] = at;
+            routes[encoded[at]] = route;
+        }
+        weight = 800 + encoded.length + decodedBytes;
+    }
+
+    public static long numberOf(long seq) {
+        return seq >> SHIFT;
+    }
+
+    public static int slotOf(long seq) {
+        return (int) seq & (SIZE - 1);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Equal routes that are not shared are merely written twice.
+    static byte[] encode(List<Entry> entries) {
+        int size = 0;
+        Route previous = null;
+        for (Entry entry : entries) {
+            size += HEADER + (entry.route() == previous ? 0 : entry.route().getSerializedSize()) + restLength(entry);
+            previous = entry.route();
+        }
+        ByteBuffer out = ByteBuffer.allocate(size);
+        previous = null;
+        for (Entry entry : entries) {
+            boolean repeats = entry.route() == previous;
+            out.put((byte) slotOf(entry.seq()))
+                    .putLong(entry.event().getAtMs())
+                    .putInt(repeats ? 0 : entry.route().getSerializedSize())
+                    .putInt(restLength(entry))
+                    .putInt(entry.item().getSerializedSize());
+            if (!repeats) {
+                put(entry.route(), out);
+            }
+            put(entry.event(), out.put((byte) 0).putInt(entry.event().getSerializedSize()));
+            if (!entry.event().hasChange()) {
+                put(entry.item(), out);
+            }
+            previous = entry.route();
+        }
+        return out.array();
+    }
+
+    public long seqAt(int slot) {
+        return firstSeq + slot;
+    }
+
+    /** Null where the block has no event. */
+    public @Nullable Route route(int slot) {
+        return routes[slot];
+    }
+
+    public long atMs(int slot) {
+        return bytes.getLong(starts[slot] + AT_MS);
+    }
+
+    /** What the offsets below point into. Not a copy. */
+    public byte[] bytes() {
+        return bytes.array();
+    }
+
+    /** The start of the enveloped binary frame. */
+    public int frameOffset(int slot) {
+        return starts[slot] + HEADER + bytes.getInt(starts[slot] + ROUTE_LENGTH);
+    }
+
+    public int eventOffset(int slot) {
+        return frameOffset(slot) + Frames.HEADER_BYTES;
+    }
+
+    public int eventLength(int slot) {
+        return bytes.getInt(frameOffset(slot) + 1);
+    }
+
+    public int itemOffset(int slot) {
+        return frameOffset(slot) + bytes.getInt(starts[slot] + REST_LENGTH) - itemLength(slot);
+    }
+
+    public int itemLength(int slot) {
+        return bytes.getInt(starts[slot] + ITEM_LENGTH);
+    }
+
+    int weight() {
+        return weight;
+    }
+
+    List<Entry> entries() {
+        List<Entry> entries = new ArrayList<>();
+        for (int slot = 0; slot < SIZE; slot++) {
+            Route route = routes[slot];
+            if (route != null) {
+                entries.add(new Entry(
+                        route,
+                        Wire.decode(Event.parser(), bytes(), eventOffset(slot), eventLength(slot)),
+                        Wire.decode(Change.parser(), bytes(), itemOffset(slot), itemLength(slot))));
+            }
+        }
+        return entries;
+    }
+
+    Set<Route> distinctRoutes() {
+        return Arrays.stream(routes).filter(Objects::nonNull).collect(Collectors.toSet());
+    }
+
+    private static int restLength(Entry entry) {
+        return Frames.HEADER_BYTES
+                + entry.event().getSerializedSize()
+                + (entry.event().hasChange() ? 0 : entry.item().getSerializedSize());
+    }
+
+    private static void put(MessageLite message, ByteBuffer out) {
+        int size = message.getSerializedSize();
+        try {
+            message.writeTo(CodedOutputStream.newInstance(out.array(), out.arrayOffset() + out.position(), size));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        out.position(out.position() + size);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.tideline.gateway.store;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tideline.runtime.disk.Compactor;
+import dev.tideline.runtime.disk.Key;
+import dev.tideline.runtime.disk.RocksLibrary;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.SetupProblem;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompressionType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.StringAppendOperator;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/**
+ * The gateway's RocksDB. It has no write-ahead log: a crash loses the newest batches together with their offsets, and
+ * Kafka gives them again.
+ */
+public final class EventStore implements AutoCloseable {
+    private static final long MEGABYTE = 1024 * 1024;
+
+    private final Options options;
+    private final WriteOptions unlogged;
+    private final RocksDB db;
+    private final Compactor compactor;
+    private final Cache<Key, Block> blocks;
+    private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
+    private boolean closed;
+
+    interface Access<T> {
+        T with(RocksDB db) throws RocksDBException;
+    }
+
+    public EventStore(Path directory, long cacheBytes) {
+        RocksLibrary.load(directory);
+        options = new Options()
+                .setCreateIfMissing(true)
+                .setMergeOperator(new StringAppendOperator(""))
+                .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setWriteBufferSize(32 * MEGABYTE)
+                .setMaxWriteBufferNumber(3)
+                .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+                .setKeepLogFileNum(2)
+                .setTableFormatConfig(new BlockBasedTableConfig()
+                        .setBlockCache(new LRUCache(64 * MEGABYTE))
+                        .setCacheIndexAndFilterBlocks(true)
+                        .setPinL0FilterAndIndexBlocksInCache(true)
+                        .setFilterPolicy(new BloomFilter(10)));
+        unlogged = new WriteOptions().setDisableWAL(true);
+        try {
+            db = RocksDB.open(options, directory.resolve("log").toString());
+        } catch (RocksDBException e) {
+            throw new SetupProblem("Cannot open the gateway's cache in " + directory
+                    + " (it is safe to delete when no gateway uses it): " + e.getMessage());
+        }
+        compactor = new Compactor(db, db.getDefaultColumnFamily());
+        blocks = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(Math.min(cacheBytes, Runtime.getRuntime().maxMemory() / 3))
+                .weigher((Key key, Block block) -> block.weight())
+                .build();
+    }
+
+    public Compactor compactor() {
+        return compactor;
+    }
+
+    public byte @Nullable [] get(Key key) {
+        return use(db -> Optional.ofNullable(db.get(key.bytes()))).orElse(null);
+    }
+
+    /** Visits the rows below a prefix in order, while the visitor returns true. */
+    public void scan(Key prefix, BiPredicate<Key, byte[]> visitor) {
+        use(db -> {
+            try (RocksIterator rows = db.newIterator()) {
+                rows.seek(prefix.bytes());
+                while (rows.isValid()
+                        && new Key(rows.key()).startsWith(prefix)
+                        && visitor.test(new Key(rows.key()), rows.value())) {
+                    rows.next();
+                }
+                rows.status();
+                return true;
+            }
+        });
+    }
+
+    /** Applies all that the writer puts in the batch, or none of it. */
+    public void write(Consumer<StoreBatch> writer) {
+        try (WriteBatch rows = new WriteBatch()) {
+            StoreBatch batch = new StoreBatch(rows);
+            writer.accept(batch);
+            use(db -> {
+                db.write(unlogged, rows);
+                return true;
+            });
+            batch.changedBlocks().forEach(blocks::invalidate);
+            batch.clearedPrefixes().forEach(prefix -> blocks.asMap().keySet().removeIf(key -> key.startsWith(prefix)));
+        }
+    }
+
+    Block block(Key key) {
+        return blocks.get(key, absent -> {
+            byte[] encoded = get(key);
+            return encoded == null ? Block.EMPTY : new Block(key.lastNumber(), encoded);
+        });
+    }
+
+    /** A closed database would crash the JVM, so every use holds it open. */
+    <T> T use(Access<T> access) {
+        lifetime.readLock().lock();
+        try {
+            if (closed) {
+                throw Code.UNAVAILABLE.because("the server is shutting down");
+            }
+            return access.with(db);
+        } catch (RocksDBException e) {
+            throw new IllegalStateException("The gateway's cache failed", e);
+        } finally {
+            lifetime.readLock().unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        compactor.close();
+        lifetime.writeLock().lock();
+        try {
+            closed = true;
+            db.close();
+            unlogged.close();
+            options.close();
+        } finally {
+            lifetime.writeLock().unlock();
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.tideline.gateway.store;
+
+import dev.tideline.gateway.rows.Route;
+import dev.tideline.gateway.view.Selection;
+import dev.tideline.runtime.event.Reader;
+
+/** Walks a tenant's selected events between two seqs, in either direction. The feed, replay and live delivery all use it. */
+public final class Scan {
+    /** One walk yields after this many blocks, so that it never holds its thread for long. */
+    private static final int MAX_BLOCKS = 2048;
+    /** Reading a block costs about as much as this many index look-ups. */
+    private static final int LOOKUPS_A_BLOCK = 2;
+
+    private Scan() {}
+
+    public interface Sink {
+        /** False leaves this event untaken, and ends the walk. */
+        boolean take(Block block, int slot);
+    }
+
+    /** Returns the last seq that is dealt with: {@code last} itself, unless the sink or the budget stopped the walk. */
+    public static long walk(Shelf shelf, Selection selection, long first, long last, int direction, Sink sink) {
+        Candidates index = null;
+        int fruitless = 0;
+        long seq = first;
+        for (int blocks = 0; (last - seq) * direction >= 0 && blocks < MAX_BLOCKS; blocks++) {
+            // Straight reading is cheapest while it finds events; the index is opened once misses have cost as much.
+            if (index == null && fruitless * LOOKUPS_A_BLOCK > selection.indexCost()) {
+                index = Candidates.of(shelf, selection.indexQuery(), direction);
+            }
+            long number = index == null ? Block.numberOf(seq) : index.seek(Block.numberOf(seq));
+            if (number == Candidates.NONE || (Block.numberOf(last) - number) * direction < 0) {
+                return last;
+            }
+            long low = number << Block.SHIFT;
+            long high = low + Block.SIZE - 1;
+            long from = direction > 0 ? Math.max(seq, low) : Math.min(seq, high);
+            long to = direction > 0 ? Math.min(last, high) : Math.max(last, low);
+            long outcome = walkBlock(shelf.block(number), selection, from, to, direction, sink);
+            if (outcome < 0) {
+                return -outcome - direction;
+            }
+            fruitless += outcome == 0 ? 1 : 0;
+            seq = to + direction;
+        }
+        return direction > 0 ? Math.min(seq - 1, last) : Math.max(seq + 1, last);
+    }
+
+    /** How many events were taken, or the negated seq of the one that was refused. */
+    @SuppressWarnings("ReferenceEquality") // Neighbours share one route object, which saves judging it again.
+    private static long walkBlock(Block block, Selection selection, long from, long to, int direction, Sink sink) {
+        Route judged = null;
+        long selectedFrom = Reader.NO_ACCESS;
+        int taken = 0;
+        for (long seq = from; seq != to + direction; seq += direction) {
+            int slot = Block.slotOf(seq);
+            Route route = block.route(slot);
+            if (route != judged) {
+                judged = route;
+                selectedFrom = route == null ? Reader.NO_ACCESS : selection.selectsFrom(route);
+            }
+            if (seq >= selectedFrom) {
+                if (!sink.take(block, slot)) {
+                    return -seq;
+                }
+                taken++;
+            }
+        }
+        return taken;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.tideline.gateway.stream;
+
+import dev.tideline.gateway.store.Scan;
+import dev.tideline.v1.Event;
+import io.netty.buffer.ByteBuf;
+import java.util.function.Function;
+
+/** How a stream's events are framed on the wire. */
+public interface StreamFormat {
+    /** What writes saved events. Other streams are likely to want the same ones when they are {@code live}. */
+    Scan.Sink writerTo(ByteBuf out, boolean live);
+
+    /** A heartbeat, resync, typing or presence frame. Each call must return the same function. */
+    Function<Event, byte[]> unsaved();
+
+    /** Whether a stream that has lost its place ends after saying so, rather than going on from the head. */
+    default boolean endsAtResync() {
+        return false;
+    }
+}

@@ -1,0 +1,241 @@
+package dev.tideline.gateway.stream;
+
+import dev.tideline.gateway.log.Passing;
+import dev.tideline.gateway.log.TenantLog;
+import dev.tideline.gateway.log.Watch;
+import dev.tideline.gateway.store.Scan;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.http.OpenResponse;
+import dev.tideline.v1.Event;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelFuture;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One open stream: a cursor, and at most one write under way. Whatever comes due meanwhile goes out in the next write,
+ * so a slow reader costs no memory and a busy one few system calls. It runs on its connection's event loop.
+ */
+final class Subscriber implements Watch.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
+    private static final int WRITE_BYTES = 128 * 1024;
+    private static final int USUAL_FRAME_BYTES = 384;
+    private static final int MAX_BEHIND = 512;
+    private static final Duration BEHIND_FOR = Duration.ofSeconds(2);
+    private static final Duration LAG_CHECK_EVERY = Duration.ofMillis(250);
+    private static final int MAX_WAITING_SIGNALS = 32;
+
+    private final OpenResponse response;
+    private final StreamRules rules;
+    private final Subscription subscription;
+    private final TenantLog log;
+    private final Watch watch;
+    private final AtomicBoolean scheduled = new AtomicBoolean();
+    private final Runnable drainTask = this::drain;
+    private final Queue<Passing> signals = new ArrayDeque<>(0);
+
+    /** All that the reader may see up to here has been written. */
+    private long cursor;
+    /** The cursor was at the head when the watch was last looked at. */
+    private boolean level;
+
+    private boolean live;
+    private boolean resynced;
+    private boolean writing;
+    private boolean heartbeatDue;
+    private boolean checkingLag;
+    private int checksBehind;
+
+    Subscriber(Subscription subscription, OpenResponse response, StreamRules rules) {
+        this.subscription = subscription;
+        this.response = response;
+        this.rules = rules;
+        log = subscription.position().log();
+        cursor = subscription.afterSeq();
+        watch = log.watchers()
+                .add(subscription.selection(), subscription.position().seq(), this);
+    }
+
+    void start() {
+        long everyMs = rules.settings.heartbeat().toMillis();
+        var heartbeats = response.loop().scheduleAtFixedRate(this::beat, everyMs, everyMs, TimeUnit.MILLISECONDS);
+        response.onClose(() -> {
+            heartbeats.cancel(false);
+            watch.cancel();
+        });
+        ByteBuf out = response.allocator().ioBuffer();
+        writeUnsaved(out, heartbeat());
+        if (subscription.lost()) {
+            resync(out, subscription.position().seq());
+        }
+        send(out);
+    }
+
+    @Override
+    public void wake() {
+        if (scheduled.compareAndSet(false, true)) {
+            response.loop().execute(drainTask);
+        }
+    }
+
+    @Override
+    public void signal(Passing signal) {
+        if (subscription.present() && !(subscription.skipPresence() && signal.isPresence())) {
+            response.loop().execute(() -> {
+                if (signals.size() < MAX_WAITING_SIGNALS) {
+                    signals.add(signal);
+                    wake();
+                }
+            });
+        }
+    }
+
+    private void beat() {
+        heartbeatDue = true;
+        wake();
+    }
+
+    private void drain() {
+        scheduled.set(false);
+        if (!response.isOpen()) {
+            return;
+        }
+        Watch.News news = watch.look();
+        if (news.ending() != null) {
+            response.end(news.ending());
+            return;
+        }
+        if (level) {
+            cursor = Math.max(cursor, Math.min(news.head(), news.firstPending() - 1));
+        }
+        level = cursor >= news.head();
+        if (writing) {
+            return;
+        }
+        ByteBuf out = response.allocator().ioBuffer((int)
+                Math.min(WRITE_BYTES + WRITE_BYTES / 16, (news.head() - cursor + 1) * USUAL_FRAME_BYTES));
+        try {
+            fill(out, news.head());
+        } catch (RuntimeException e) {
+            out.release();
+            LOG.warn("A stream could not read the log", e);
+            response.end(Code.UNAVAILABLE.because("the gateway could not read its log: reconnect"));
+            return;
+        }
+        send(out);
+    }
+
+    private void fill(ByteBuf out, long head) {
+        if (!level) {
+            Scan.Sink writer = subscription.format().writerTo(out, head - cursor <= 2L * MAX_BEHIND);
+            long first = cursor + 1;
+            cursor = Scan.walk(
+                    log.shelf(),
+                    subscription.selection(),
+                    first,
+                    head,
+                    1,
+                    (block, slot) -> out.readableBytes() < WRITE_BYTES && writer.take(block, slot));
+            if (first < log.floor()) {
+                // Retention has overtaken the reader. Unless the log itself is being given up, which the next look
+                // shows.
+                Watch.News news = watch.look();
+                if (news.ending() != null) {
+                    out.clear();
+                    cursor = first - 1;
+                    return;
+                }
+                resync(out.clear(), news.head());
+            }
+            level = cursor >= head;
+        }
+        if (level && !live) {
+            live = true;
+            writeUnsaved(out, heartbeat().setCaughtUp(true));
+        } else if (heartbeatDue) {
+            writeUnsaved(out, heartbeat());
+        }
+        heartbeatDue = false;
+        while (level && !signals.isEmpty()) {
+            out.writeBytes(signals.remove().encodedBy(subscription.format().unsaved()));
+        }
+    }
+
+    private void resync(ByteBuf out, long head) {
+        rules.resyncs.increment();
+        cursor = head;
+        writeUnsaved(out, Event.newBuilder().setResync(true).setResumeSeq(head));
+        resynced = true;
+    }
+
+    private void send(ByteBuf out) {
+        if (out.isReadable()) {
+            ChannelFuture write = response.write(out);
+            writing = !write.isDone();
+            if (writing) {
+                write.addListener(written -> {
+                    writing = false;
+                    wake();
+                });
+            }
+        } else {
+            out.release();
+        }
+        if (resynced && subscription.format().endsAtResync()) {
+            response.end(Code.FAILED_PRECONDITION.because("the cursor has expired: bootstrap again"));
+        }
+        if (!level && !writing) {
+            wake();
+        }
+        if (live && (writing || !level) && !checkingLag) {
+            checkingLag = true;
+            checkLagLater();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The check stops by itself once the response has closed.
+    private void checkLagLater() {
+        response.loop().schedule(this::checkLag, LAG_CHECK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void checkLag() {
+        checkingLag = response.isOpen() && (writing || !level);
+        checksBehind = checkingLag && isFarBehind() ? checksBehind + 1 : 0;
+        if (checksBehind > BEHIND_FOR.dividedBy(LAG_CHECK_EVERY)) {
+            rules.drops.increment();
+            response.end(Code.RESOURCE_EXHAUSTED.because(
+                    "the stream stayed more than " + MAX_BEHIND + " events behind: reconnect with the last seq"));
+        } else if (checkingLag) {
+            checkLagLater();
+        }
+    }
+
+    private boolean isFarBehind() {
+        AtomicInteger pending = new AtomicInteger();
+        Scan.walk(
+                log.shelf(),
+                subscription.selection(),
+                cursor + 1,
+                log.head(),
+                1,
+                (block, slot) -> pending.incrementAndGet() <= MAX_BEHIND);
+        return pending.get() > MAX_BEHIND;
+    }
+
+    private Event.Builder heartbeat() {
+        return Event.newBuilder().setHeartbeat(true).setResumeSeq(cursor);
+    }
+
+    private void writeUnsaved(ByteBuf out, Event.Builder event) {
+        out.writeBytes(subscription
+                .format()
+                .unsaved()
+                .apply(event.setAtMs(rules.clock.millis()).build()));
+    }
+}
