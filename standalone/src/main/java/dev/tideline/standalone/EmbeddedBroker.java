@@ -1,0 +1,140 @@
+package dev.tideline.standalone;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tideline.runtime.failure.SetupProblem;
+import dev.tideline.runtime.log.KafkaClients;
+import dev.tideline.runtime.log.LogSettings;
+import dev.tideline.runtime.log.Topics;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.MetadataVersion;
+
+/** A real single-node Kafka on loopback. It asks every client for a login, and fsyncs before it acknowledges. */
+public final class EmbeddedBroker implements AutoCloseable {
+    public static final String READER = "reader";
+    static final String HOST = "127.0.0.1";
+    static final String ADMIN = "tideline";
+    private static final String CONTROLLER = "CONTROLLER";
+
+    private final KafkaRaftServer server;
+
+    EmbeddedBroker(DataDirectory data, int port, LogSettings log) {
+        format(data.kafka());
+        server = new KafkaRaftServer(KafkaConfig.fromProps(settings(data, port, log), false), Time.SYSTEM);
+        server.startup();
+    }
+
+    /** The value of a client's {@code sasl.jaas.config}. */
+    public static String login(String user, String password) {
+        return loginModule(user, password) + ";";
+    }
+
+    /** The reader may read the events topic, in any consumer group but Tideline's own. */
+    static void admitReader(Admin admin) {
+        KafkaClients.result(admin.createAcls(List.of(
+                        readerRule(
+                                ResourceType.TOPIC,
+                                Topics.EVENTS,
+                                PatternType.LITERAL,
+                                AclOperation.READ,
+                                AclPermissionType.ALLOW),
+                        readerRule(
+                                ResourceType.GROUP,
+                                ResourcePattern.WILDCARD_RESOURCE,
+                                PatternType.LITERAL,
+                                AclOperation.READ,
+                                AclPermissionType.ALLOW),
+                        readerRule(
+                                ResourceType.GROUP,
+                                Topics.PROJECTOR_APPLICATION,
+                                PatternType.PREFIXED,
+                                AclOperation.ALL,
+                                AclPermissionType.DENY)))
+                .all());
+    }
+
+    @Override
+    public void close() {
+        server.shutdown();
+        server.awaitShutdown();
+    }
+
+    private static AclBinding readerRule(
+            ResourceType type, String name, PatternType pattern, AclOperation operation, AclPermissionType permission) {
+        return new AclBinding(
+                new ResourcePattern(type, name, pattern),
+                new AccessControlEntry("User:" + READER, "*", operation, permission));
+    }
+
+    private static String loginModule(String user, String password) {
+        return "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"" + user + "\" password=\""
+                + password + "\"";
+    }
+
+    private static void format(Path directory) {
+        if (Files.exists(directory.resolve("meta.properties"))) {
+            return;
+        }
+        String path = directory.toAbsolutePath().toString();
+        try {
+            new Formatter()
+                    .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+                    .setNodeId(1)
+                    .setClusterId(Uuid.randomUuid().toString())
+                    .setControllerListenerName(CONTROLLER)
+                    .setReleaseVersion(MetadataVersion.latestProduction())
+                    .addDirectory(path)
+                    .setMetadataLogDirectory(path)
+                    .run();
+        } catch (Exception e) {
+            throw new SetupProblem("Cannot prepare " + directory + " for Kafka: " + e);
+        }
+    }
+
+    private static Properties settings(DataDirectory data, int port, LogSettings log) {
+        String controller = HOST + ":" + Ports.claim(HOST, 0, "--kafka-port");
+        String admin = data.adminPassword();
+        String logins = loginModule(ADMIN, admin) + " user_" + ADMIN + "=\"" + admin + "\"";
+        String upkeepMs = Long.toString(Math.min(15_000, log.upkeepInterval().toMillis()));
+        Properties settings = new Properties();
+        try (InputStream fixed = requireNonNull(EmbeddedBroker.class.getResourceAsStream("broker.properties"))) {
+            settings.load(fixed);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        settings.put("log.dirs", data.kafka().toAbsolutePath().toString());
+        settings.put("listeners", "CLIENT://" + HOST + ":" + port + "," + CONTROLLER + "://" + controller);
+        settings.put("controller.quorum.voters", "1@" + controller);
+        settings.put("super.users", "User:" + ADMIN);
+        settings.put("listener.name.controller.plain.sasl.jaas.config", logins + ";");
+        settings.put(
+                "listener.name.client.plain.sasl.jaas.config",
+                logins + " user_" + READER + "=\"" + data.readerPassword() + "\";");
+        settings.put("log.cleaner.backoff.ms", upkeepMs);
+        settings.put("log.retention.check.interval.ms", upkeepMs);
+        settings.put("log.initial.task.delay.ms", upkeepMs);
+        return settings;
+    }
+}

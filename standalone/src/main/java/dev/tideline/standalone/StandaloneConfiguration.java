@@ -1,0 +1,41 @@
+package dev.tideline.standalone;
+
+import dev.tideline.gateway.GatewayConfiguration;
+import dev.tideline.ingest.IngestConfiguration;
+import dev.tideline.ingest.WriteGuard;
+import dev.tideline.projector.ProjectorConfiguration;
+import dev.tideline.runtime.log.EpochRenewal;
+import dev.tideline.runtime.log.KafkaClients;
+import dev.tideline.runtime.log.LogSettings;
+import java.nio.file.Files;
+import org.apache.kafka.clients.admin.Admin;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.context.annotation.Import;
+
+/** The three services in one context, on one port. */
+@Configuration(proxyBeanMethods = false)
+@Import({ProjectorConfiguration.class, IngestConfiguration.class, GatewayConfiguration.class})
+@EnableConfigurationProperties(DiskSettings.class)
+class StandaloneConfiguration {
+    @Bean
+    WriteGuard diskGuard(DataDirectory data, DiskSettings disk) {
+        return new DiskGuard(data.root(), disk.minFree());
+    }
+
+    /** Runs before the web server starts, so that no client sees a restored tenant under its old epoch. */
+    @Bean
+    @DependsOn("projector")
+    InitializingBean brokerSetup(DataDirectory data, Admin admin, KafkaClients kafka, LogSettings log) {
+        return () -> {
+            EmbeddedBroker.admitReader(admin);
+            if (Files.exists(data.renewalDue())) {
+                EpochRenewal.run(kafka, log);
+                Files.delete(data.renewalDue());
+            }
+        };
+    }
+}

@@ -1,0 +1,4 @@
+<!-- Until a service takes over: commands speak for themselves. -->
+<configuration>
+  <root level="OFF"/>
+</configuration>
