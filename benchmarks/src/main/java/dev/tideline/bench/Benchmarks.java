@@ -54,13 +54,13 @@ public final class Benchmarks implements Callable<Integer> {
         Path work = Files.createDirectories(
                 root.resolve(plan.scale() == 1 ? "benchmarks/target" : "benchmarks/target/scaled"));
 
-        Deployments beside = new Deployments(options, root, work, "");
-        Deployments capped = new Deployments(options, root, work, "-Xmx1g");
-        Deployments alone = new Deployments(options, root, work, "");
+        Deployments beside = new Deployments(options, root, work);
+        Deployments growing = new Deployments(options, root, work);
+        Deployments alone = new Deployments(options, root, work);
         PeerTable peerTable = new PeerTable(plan, beside::contenders);
         Group peers =
                 new Group("peers", beside, peerTable.workloads(), options.systems.containsAll(Deployments.SYSTEMS));
-        Group growth = new Group("growth", capped, new GrowthTable(plan, capped::tideline).workloads(), true);
+        Group growth = new Group("growth", growing, new GrowthTable(plan, growing::tideline).workloads(), true);
         Group calls = new Group(
                 "calls",
                 alone,

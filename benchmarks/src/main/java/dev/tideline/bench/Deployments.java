@@ -23,15 +23,13 @@ final class Deployments implements AutoCloseable {
     private final Options options;
     private final Path root;
     private final Path work;
-    private final String jvmOptions;
     private final List<Contender> peers = new ArrayList<>();
     private @Nullable Tideline tideline;
 
-    Deployments(Options options, Path root, Path work, String jvmOptions) {
+    Deployments(Options options, Path root, Path work) {
         this.options = options;
         this.root = root;
         this.work = work;
-        this.jvmOptions = jvmOptions;
     }
 
     /** Fails, saying how to install it, if a peer is missing. */
@@ -59,7 +57,7 @@ final class Deployments implements AutoCloseable {
     Tideline tideline() {
         if (tideline == null) {
             tideline = options.url == null
-                    ? Tideline.launch(root.resolve("tideline"), work, jvmOptions, options.settings)
+                    ? Tideline.launch(root.resolve("tideline"), work, options.settings)
                     : attach(options.url);
         }
         return tideline;

@@ -16,10 +16,10 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -44,16 +44,15 @@ public final class Tideline implements Broker, AutoCloseable {
         this.stop = stop;
     }
 
-    /** Starts the launcher. The JVM options go before those of the environment, which therefore win. */
-    public static Tideline launch(Path launcher, Path work, String jvmOptions, List<String> settings) {
+    /** Starts the launcher. It inherits JAVA_OPTS, and its logs outlive its data directory. */
+    public static Tideline launch(Path launcher, Path work, List<String> settings) {
         String secret = UUID.randomUUID().toString();
         ServerProcess process = new ServerProcess(work, "tideline", (data, port) -> {
             ProcessBuilder up = new ProcessBuilder(
                     launcher.toString(), "up", "--data", data.toString(), "--port", "" + port, "--kafka-port", "0");
             up.command().addAll(settings);
-            Map<String, String> environment = up.environment();
-            environment.put("TIDELINE_AUTH_SECRET", secret);
-            environment.merge("JAVA_OPTS", jvmOptions, (theirs, ours) -> ours + " " + theirs);
+            Files.createSymbolicLink(data.resolve("logs"), Files.createDirectories(work.resolve("logs")));
+            up.environment().put("TIDELINE_AUTH_SECRET", secret);
             return up;
         });
         Tideline tideline = new Tideline(process.address(), secret, process.processes(true), process::close);
