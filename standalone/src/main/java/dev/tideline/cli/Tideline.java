@@ -18,6 +18,9 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             UpCommand.class,
             TokenCommand.class,
+            PublishCommand.class,
+            TailCommand.class,
+            CallCommand.class,
             KafkaConfigCommand.class,
             BackupCommand.class,
             RestoreCommand.class,

@@ -48,7 +48,7 @@ public final class ProtoJson {
     }
 
     /** Jackson's reason, without its advice about Jackson's own settings. */
-    static String describe(JacksonException e) {
+    public static String describe(JacksonException e) {
         String reason =
                 String.valueOf(e.getOriginalMessage()).replaceFirst("(?s)( \\(start marker|, from `|: enable `).*", "");
         TokenStreamLocation where = e.getLocation();

@@ -1,0 +1,104 @@
+package dev.tideline.cli;
+
+import dev.tideline.client.ErrorCode;
+import dev.tideline.client.Query;
+import dev.tideline.client.RetryPolicy;
+import dev.tideline.client.TidelineClient;
+import dev.tideline.client.TidelineException;
+import dev.tideline.v1.CreateTenantRequest;
+import dev.tideline.v1.GetServerInfoRequest;
+import java.net.ConnectException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.function.Consumer;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Which server a command calls, and as whom. */
+final class ServerOptions {
+    /** Idempotency keys belong to a subject, so every run must use the same one. */
+    private static final String STAFF_SUBJECT = "cli";
+
+    private static final Duration TOKEN_LIFE = Duration.ofHours(1);
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            defaultValue = "${env:TIDELINE_URL:-http://127.0.0.1:8080}",
+            description = "The server. Default: TIDELINE_URL, or http://127.0.0.1:8080.")
+    private String url = "";
+
+    @Option(
+            names = "--token",
+            paramLabel = "JWT",
+            description = "Default: TIDELINE_TOKEN, or a staff token minted from the local secret.")
+    private String token = System.getenv().getOrDefault("TIDELINE_TOKEN", "");
+
+    @Option(names = "--tenant", paramLabel = "ID", description = "The tenant of a minted token. Default: demo.")
+    private String tenant = "";
+
+    @Option(names = "--as", paramLabel = "MEMBER", description = "Mint a token for this member instead of staff.")
+    private String member = "";
+
+    @Mixin
+    private DataOption data = new DataOption();
+
+    /** A client for one call. It gives up at once where nothing listens, which is nearly always a wrong address. */
+    TidelineClient client() {
+        if (!token.isEmpty() && !(tenant.isEmpty() && member.isEmpty())) {
+            throw new CliException(
+                    "--tenant and --as describe a token to mint, but --token or TIDELINE_TOKEN gives one");
+        }
+        Consumer<TidelineException> report = failure -> {
+            if (failure.getCause() instanceof ConnectException) {
+                throw new CliException(
+                        "Nothing answers at " + url + ". Start the server with `tideline up`, or pass --url.");
+            }
+            reportRetry(failure);
+        };
+        return new TidelineClient(server(), this::token).withRetries(RetryPolicy.DEFAULT.reportingTo(report));
+    }
+
+    /** A client that rides out restarts, once the server has answered and the tenant exists. */
+    TidelineClient connect() {
+        TidelineClient client = client();
+        if (token.isEmpty() && member.isEmpty()) {
+            createTenant(client);
+        } else {
+            client.read(Query.GET_SERVER_INFO, GetServerInfoRequest.getDefaultInstance());
+        }
+        return client.withRetries(RetryPolicy.DEFAULT.reportingTo(ServerOptions::reportRetry));
+    }
+
+    private void createTenant(TidelineClient client) {
+        try {
+            client.operate(CreateTenantRequest.newBuilder().setName(tenant()).build());
+            System.err.println("Created the tenant " + tenant() + ".");
+        } catch (TidelineException e) {
+            if (e.code() != ErrorCode.ALREADY_EXISTS) {
+                throw e;
+            }
+        }
+    }
+
+    private URI server() {
+        if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?")) {
+            throw new CliException("--url must look like http://127.0.0.1:8080, not '" + url + "'");
+        }
+        return URI.create(url);
+    }
+
+    private String token() {
+        return token.isEmpty()
+                ? data.mintToken(tenant(), member.isEmpty() ? STAFF_SUBJECT : member, member.isEmpty(), TOKEN_LIFE)
+                : token;
+    }
+
+    private String tenant() {
+        return tenant.isEmpty() ? "demo" : tenant;
+    }
+
+    private static void reportRetry(TidelineException failure) {
+        System.err.println("Retrying: " + failure.reason());
+    }
+}
