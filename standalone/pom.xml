@@ -12,6 +12,10 @@
   <artifactId>standalone</artifactId>
   <description>The embedded broker, the three services in one JVM, and the command line.</description>
 
+  <properties>
+    <excluded.tests>**/*OutsideIT.java</excluded.tests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tideline</groupId>
@@ -76,8 +80,21 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
+          <excludes>
+            <exclude>${excluded.tests}</exclude>
+          </excludes>
         </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the tests that need Node, Chromium, nginx or grpcurl. .ci/install-tools installs those. -->
+    <profile>
+      <id>outside</id>
+      <properties>
+        <excluded.tests>none</excluded.tests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

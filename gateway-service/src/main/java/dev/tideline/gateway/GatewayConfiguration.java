@@ -13,6 +13,8 @@ import dev.tideline.gateway.reads.EmojiRoutes;
 import dev.tideline.gateway.reads.Reads;
 import dev.tideline.gateway.reads.ServerRoutes;
 import dev.tideline.gateway.signal.Signals;
+import dev.tideline.gateway.sse.SseRoutes;
+import dev.tideline.gateway.sse.Tickets;
 import dev.tideline.gateway.store.EventStore;
 import dev.tideline.gateway.stream.StreamRules;
 import dev.tideline.gateway.stream.StreamSettings;
@@ -31,12 +33,15 @@ import dev.tideline.runtime.rpc.Procedures;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.Uuid;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.env.Environment;
 
 /** The gateway's beans. It needs a {@link Projection}: a projector in the same JVM, or {@link RemoteProjectorsConfiguration}. */
 @Configuration(proxyBeanMethods = false)
@@ -121,5 +126,21 @@ public class GatewayConfiguration {
     @Bean
     Routes emojiRoutes(Tokens tokens, Consistency consistency) {
         return new EmojiRoutes(tokens, consistency);
+    }
+
+    @Bean
+    Routes sseRoutes(
+            Tokens tokens,
+            AuthSettings auth,
+            Environment environment,
+            Clock clock,
+            Consistency consistency,
+            Feed feed,
+            Subscriptions subscriptions) {
+        // A gateway in a process of its own always has the internal secret, and a standalone one has no peers.
+        String secret = Optional.ofNullable(auth.secret())
+                .or(() -> Optional.ofNullable(environment.getProperty("tideline.internal.secret")))
+                .orElseGet(() -> UUID.randomUUID().toString());
+        return new SseRoutes(tokens, new Tickets(secret, clock), consistency, feed, subscriptions);
     }
 }

@@ -12,7 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A format whose frames are rendered from the stored bytes. A live event is rendered once, however many streams want it. */
-public final class RenderedFormat implements StreamFormat {
+public class RenderedFormat implements StreamFormat {
     private static final long SHARED_BYTES = 32 * 1024 * 1024;
     private static final int GROWTH = 3;
 

@@ -4,6 +4,7 @@ import dev.tideline.gateway.log.Passing;
 import dev.tideline.gateway.log.TenantLog;
 import dev.tideline.gateway.log.Watch;
 import dev.tideline.gateway.store.Scan;
+import dev.tideline.runtime.event.EventId;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.http.OpenResponse;
 import dev.tideline.v1.Event;
@@ -70,7 +71,7 @@ final class Subscriber implements Watch.Listener {
             watch.cancel();
         });
         ByteBuf out = response.allocator().ioBuffer();
-        writeUnsaved(out, heartbeat());
+        writeMarker(out, heartbeat());
         if (subscription.lost()) {
             resync(out, subscription.position().seq());
         }
@@ -157,9 +158,9 @@ final class Subscriber implements Watch.Listener {
         }
         if (level && !live) {
             live = true;
-            writeUnsaved(out, heartbeat().setCaughtUp(true));
+            writeMarker(out, heartbeat().setCaughtUp(true));
         } else if (heartbeatDue) {
-            writeUnsaved(out, heartbeat());
+            writeMarker(out, heartbeat());
         }
         heartbeatDue = false;
         while (level && !signals.isEmpty()) {
@@ -170,8 +171,8 @@ final class Subscriber implements Watch.Listener {
     private void resync(ByteBuf out, long head) {
         rules.resyncs.increment();
         cursor = head;
-        writeUnsaved(out, Event.newBuilder().setResync(true).setResumeSeq(head));
         resynced = true;
+        writeMarker(out, Event.newBuilder().setResync(true).setResumeSeq(head));
     }
 
     private void send(ByteBuf out) {
@@ -232,10 +233,11 @@ final class Subscriber implements Watch.Listener {
         return Event.newBuilder().setHeartbeat(true).setResumeSeq(cursor);
     }
 
-    private void writeUnsaved(ByteBuf out, Event.Builder event) {
-        out.writeBytes(subscription
-                .format()
-                .unsaved()
-                .apply(event.setAtMs(rules.clock.millis()).build()));
+    private void writeMarker(ByteBuf out, Event.Builder event) {
+        StreamFormat format = subscription.format();
+        boolean resumable = resynced ? !format.endsAtResync() : !subscription.lost();
+        out.writeBytes(format.marker(
+                event.setAtMs(rules.clock.millis()).build(),
+                resumable ? new EventId(subscription.position().epoch(), cursor) : null));
     }
 }

@@ -8,7 +8,6 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -71,15 +70,16 @@ public final class Exchange {
         return header(HttpHeaders.AUTHORIZATION);
     }
 
-    public Map<String, List<String>> query() {
+    public Parameters query() {
         String query = request.getURI().getRawQuery();
-        return query == null
-                ? Map.of()
-                : QueryStringDecoder.builder()
-                        .hasPath(false)
-                        .semicolonIsNormalChar(true)
-                        .build(query)
-                        .parameters();
+        return new Parameters(
+                query == null
+                        ? Map.of()
+                        : QueryStringDecoder.builder()
+                                .hasPath(false)
+                                .semicolonIsNormalChar(true)
+                                .build(query)
+                                .parameters());
     }
 
     /** The whole body. {@code framingBytes} may come on top of the limit. */

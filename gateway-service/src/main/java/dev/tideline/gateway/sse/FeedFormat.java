@@ -1,0 +1,49 @@
+package dev.tideline.gateway.sse;
+
+import dev.tideline.gateway.feed.ItemWriter;
+import dev.tideline.gateway.store.Block;
+import dev.tideline.gateway.stream.RenderedFormat;
+import dev.tideline.runtime.event.EventId;
+import dev.tideline.runtime.json.JsonBytes;
+import dev.tideline.v1.Event;
+import org.jspecify.annotations.Nullable;
+
+/** The feed's items, unnamed, with {@code keep_alive} and {@code cursor_expired} between them. */
+final class FeedFormat extends RenderedFormat {
+    /**
+     * The id of {@code cursor_expired}. EventSource sends it back when it reconnects, which shows that it has been told,
+     * so it can be refused for good.
+     */
+    static final String EXPIRED = "expired";
+
+    private static final byte[] NOTHING = {};
+
+    FeedFormat() {
+        super(FeedFormat::saved, typingOrPresence -> NOTHING);
+    }
+
+    @Override
+    public byte[] marker(Event event, @Nullable EventId place) {
+        if (event.getResync()) {
+            return SseFrames.frame("cursor_expired", EXPIRED, JsonBytes.literal("{\"cursor_expired\":true}"));
+        }
+        return place == null
+                ? NOTHING
+                : SseFrames.frame(
+                        "keep_alive",
+                        place.toString(),
+                        JsonBytes.literal(
+                                "{\"next_cursor\":\"" + place + "\",\"caught_up\":" + event.getCaughtUp() + "}"));
+    }
+
+    @Override
+    public boolean endsAtResync() {
+        return true;
+    }
+
+    private static byte[] saved(Block block, int slot) {
+        JsonBytes frame = SseFrames.open(block, slot, block.itemLength(slot) + 384);
+        new ItemWriter(frame).write(block, slot);
+        return SseFrames.close(frame);
+    }
+}
