@@ -17,6 +17,6 @@ import org.springframework.context.annotation.Import;
 public class RemoteProjectorsConfiguration {
     @Bean
     Projection remoteProjectors(GatewaySettings settings, InternalSettings internal, LocalLog local, LogEnd logEnd) {
-        return new RemoteProjectors(settings.projectors(), internal, local, logEnd);
+        return new RemoteProjectors(settings.projectors(), settings.projectorCertificates(), internal, local, logEnd);
     }
 }

@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
             KafkaConfigCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
+            PrepareKafkaCommand.class,
             RenewEpochsCommand.class,
             ServiceCommand.Ingest.class,
             ServiceCommand.Projector.class,

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tideline.runtime.failure.SetupProblem;
-import dev.tideline.runtime.log.KafkaClients;
 import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.Topics;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,19 +12,10 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.acl.AccessControlEntry;
-import org.apache.kafka.common.acl.AclBinding;
-import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.acl.AclPermissionType;
-import org.apache.kafka.common.resource.PatternType;
-import org.apache.kafka.common.resource.ResourcePattern;
-import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
@@ -51,41 +40,10 @@ public final class EmbeddedBroker implements AutoCloseable {
         return loginModule(user, password) + ";";
     }
 
-    /** The reader may read the events topic, in any consumer group but Tideline's own. */
-    static void admitReader(Admin admin) {
-        KafkaClients.result(admin.createAcls(List.of(
-                        readerRule(
-                                ResourceType.TOPIC,
-                                Topics.EVENTS,
-                                PatternType.LITERAL,
-                                AclOperation.READ,
-                                AclPermissionType.ALLOW),
-                        readerRule(
-                                ResourceType.GROUP,
-                                ResourcePattern.WILDCARD_RESOURCE,
-                                PatternType.LITERAL,
-                                AclOperation.READ,
-                                AclPermissionType.ALLOW),
-                        readerRule(
-                                ResourceType.GROUP,
-                                Topics.PROJECTOR_APPLICATION,
-                                PatternType.PREFIXED,
-                                AclOperation.ALL,
-                                AclPermissionType.DENY)))
-                .all());
-    }
-
     @Override
     public void close() {
         server.shutdown();
         server.awaitShutdown();
-    }
-
-    private static AclBinding readerRule(
-            ResourceType type, String name, PatternType pattern, AclOperation operation, AclPermissionType permission) {
-        return new AclBinding(
-                new ResourcePattern(type, name, pattern),
-                new AccessControlEntry("User:" + READER, "*", operation, permission));
     }
 
     private static String loginModule(String user, String password) {

@@ -31,7 +31,7 @@ class StandaloneConfiguration {
     @DependsOn("projector")
     InitializingBean brokerSetup(DataDirectory data, Admin admin, KafkaClients kafka, LogSettings log) {
         return () -> {
-            EmbeddedBroker.admitReader(admin);
+            KafkaAccess.reader(EmbeddedBroker.READER).grant(admin);
             if (Files.exists(data.renewalDue())) {
                 EpochRenewal.run(kafka, log);
                 Files.delete(data.renewalDue());

@@ -12,18 +12,22 @@ import dev.tideline.runtime.query.InternalSettings;
 import dev.tideline.runtime.query.Projection;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelOption;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import reactor.core.publisher.Mono;
+import reactor.netty.http.Http11SslContextSpec;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
+import reactor.netty.tcp.SslProvider.GenericSslContextSpec;
 
 /**
  * Finds and asks the projector that owns a partition. One that has stalled and lost its partition still answers, with
@@ -37,23 +41,27 @@ public final class RemoteProjectors implements Projection {
     private final List<String> seeds;
     private final LocalLog local;
     private final LogEnd logEnd;
+    private final String scheme;
     private final HttpClient http;
     private final Map<TopicPartition, String> owners = new ConcurrentHashMap<>();
 
-    public RemoteProjectors(List<String> seeds, InternalSettings internal, LocalLog local, LogEnd logEnd) {
+    public RemoteProjectors(
+            List<String> seeds, @Nullable Path trusted, InternalSettings internal, LocalLog local, LogEnd logEnd) {
         if (seeds.isEmpty()) {
             throw new SetupProblem("tideline.gateway.projectors must list the host:port of at least one projector");
         }
         this.seeds = seeds;
         this.local = local;
         this.logEnd = logEnd;
-        http = HttpClient.create(ConnectionProvider.builder("projectors")
+        HttpClient plain = HttpClient.create(ConnectionProvider.builder("projectors")
                         .maxConnections(64)
                         .pendingAcquireMaxCount(20_000)
                         .build())
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) PATIENCE.toMillis())
                 .responseTimeout(PATIENCE)
                 .headers(headers -> headers.set(HttpHeaders.AUTHORIZATION, internal.authorization()));
+        scheme = trusted == null ? "http://" : "https://";
+        http = trusted == null ? plain : plain.secure(tls -> tls.sslContext(trusting(trusted)));
     }
 
     @Override
@@ -80,9 +88,13 @@ public final class RemoteProjectors implements Projection {
         }));
     }
 
+    private static GenericSslContextSpec<?> trusting(Path certificates) {
+        return Http11SslContextSpec.forClient().configure(tls -> tls.trustManager(certificates.toFile()));
+    }
+
     private Mono<Answer> post(String address, Query query) {
         return http.post()
-                .uri("http://" + address + PATH)
+                .uri(scheme + address + PATH)
                 .send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(query.toByteArray())))
                 .responseSingle((response, body) -> body.asByteArray().map(bytes -> {
                     if (response.status().code() != HttpStatus.OK.value()) {
@@ -94,6 +106,7 @@ public final class RemoteProjectors implements Projection {
                     }
                     return Wire.decode(Answer.parser(), bytes);
                 }))
+                .doOnError(error -> LOG.debug("The projector at {} did not answer: {}", address, error.toString()))
                 .onErrorReturn(ASK_AGAIN)
                 .defaultIfEmpty(ASK_AGAIN);
     }

@@ -6,7 +6,6 @@ import dev.tideline.runtime.log.LogSettings;
 import dev.tideline.runtime.log.Offsets;
 import dev.tideline.runtime.log.TopicSetup;
 import dev.tideline.runtime.log.Topics;
-import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 
@@ -15,10 +14,8 @@ public final class StateCheck {
     private StateCheck() {}
 
     public static void prepareTopics(TopicSetup topics, Admin admin, LogSettings log) {
-        List<String> names = List.of(
-                Topics.OPERATIONS, Topics.REPLIES, Topics.EVENTS, Topics.SIGNALS, Topics.ERASURES, Topics.CHANGELOG);
-        topics.ensure(names);
-        topics.reconfigure(names);
+        topics.ensure(Topics.ALL);
+        topics.reconfigure(Topics.ALL);
         for (int partition = 0; partition < log.partitions(); partition++) {
             if (!isEmpty(admin, Topics.EVENTS, partition) && isEmpty(admin, Topics.CHANGELOG, partition)) {
                 throw new SetupProblem(Topics.EVENTS + " has events in partition " + partition + " but "

@@ -19,6 +19,7 @@ public final class Topics {
     public static final String PROJECTOR_APPLICATION = "tideline.projector";
     public static final String PROJECTOR_STORE = "state";
     public static final String CHANGELOG = PROJECTOR_APPLICATION + "-" + PROJECTOR_STORE + "-changelog";
+    public static final List<String> ALL = List.of(OPERATIONS, REPLIES, EVENTS, SIGNALS, ERASURES, CHANGELOG);
 
     /** Every producer and topic takes records this large, and nothing larger is ever made. */
     public static final int MAX_RECORD_BYTES = 12 * 1024 * 1024;
