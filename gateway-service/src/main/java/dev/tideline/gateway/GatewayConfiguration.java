@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.consistency.LogEnd;
+import dev.tideline.gateway.console.ConsoleRoutes;
 import dev.tideline.gateway.feed.Feed;
 import dev.tideline.gateway.feed.FeedRoutes;
 import dev.tideline.gateway.log.LocalLog;
@@ -121,6 +122,11 @@ public class GatewayConfiguration {
     @Bean
     Routes feedRoutes(Tokens tokens, Feed feed) {
         return new FeedRoutes(tokens, feed);
+    }
+
+    @Bean
+    Routes consoleRoutes() {
+        return new ConsoleRoutes();
     }
 
     @Bean
