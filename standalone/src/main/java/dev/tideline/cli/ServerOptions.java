@@ -11,6 +11,7 @@ import java.net.ConnectException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -56,7 +57,8 @@ final class ServerOptions {
             }
             reportRetry(failure);
         };
-        return new TidelineClient(server(), this::token).withRetries(RetryPolicy.DEFAULT.reportingTo(report));
+        return new TidelineClient(server(), () -> token(TOKEN_LIFE))
+                .withRetries(RetryPolicy.DEFAULT.reportingTo(report));
     }
 
     /** A client that rides out restarts, once the server has answered and the tenant exists. */
@@ -68,6 +70,17 @@ final class ServerOptions {
             client.read(Query.GET_SERVER_INFO, GetServerInfoRequest.getDefaultInstance());
         }
         return client.withRetries(RetryPolicy.DEFAULT.reportingTo(ServerOptions::reportRetry));
+    }
+
+    /** A client of the same server for another caller. */
+    TidelineClient clientWith(Supplier<String> tokens) {
+        return new TidelineClient(server(), tokens)
+                .withRetries(RetryPolicy.DEFAULT.reportingTo(ServerOptions::reportRetry));
+    }
+
+    /** The server's URL, with no slash at its end. */
+    String address() {
+        return url.replaceFirst("/+$", "");
     }
 
     private void createTenant(TidelineClient client) {
@@ -88,9 +101,10 @@ final class ServerOptions {
         return URI.create(url);
     }
 
-    private String token() {
+    /** The token that was given, or a new one that lasts for {@code life}. */
+    String token(Duration life) {
         return token.isEmpty()
-                ? data.mintToken(tenant(), member.isEmpty() ? STAFF_SUBJECT : member, member.isEmpty(), TOKEN_LIFE)
+                ? data.mintToken(tenant(), member.isEmpty() ? STAFF_SUBJECT : member, member.isEmpty(), life)
                 : token;
     }
 

@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Tideline.Version.class,
         subcommands = {
             UpCommand.class,
+            DemoCommand.class,
             TokenCommand.class,
             PublishCommand.class,
             TailCommand.class,

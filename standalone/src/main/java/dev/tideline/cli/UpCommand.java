@@ -46,10 +46,13 @@ final class UpCommand implements Callable<Integer> {
                 Tideline is ready at %s (Kafka at %s; log in %s)
                 Follow the feed:   %s tail%s
                 Publish an event:  echo '{"type":"order.created","object_ids":["o-1"]}' | %s publish%s -
+                Try the console:   %s demo%s
                 """,
                 platform.url(),
                 platform.kafkaAddress(),
                 data.directory().logFile(),
+                program,
+                options,
                 program,
                 options,
                 program,
