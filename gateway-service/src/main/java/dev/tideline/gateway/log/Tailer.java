@@ -126,8 +126,8 @@ public final class Tailer implements ReadinessCheck, AutoCloseable {
     private void append(PartitionLog log, List<ConsumerRecord<byte[], byte[]>> records, long offsetAfter) {
         List<PartitionLog.Arrival> arrivals = records.stream()
                 .filter(record -> record.value() != null)
-                .map(record -> new PartitionLog.Arrival(
-                        Wire.decode(Envelope.parser(), record.value()), EventsTopic.isRedaction(record.headers())))
+                .map(record -> Wire.decode(Envelope.parser(), record.value()))
+.map(event -> new PartitionLog.Arrival(event, event.getRedacted()))
                 .toList();
         try {
             log.append(arrivals, offsetAfter);
