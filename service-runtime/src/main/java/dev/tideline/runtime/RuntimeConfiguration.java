@@ -10,6 +10,7 @@ import dev.tideline.runtime.health.ManagementSettings;
 import dev.tideline.runtime.health.Readiness;
 import dev.tideline.runtime.health.ReadinessCheck;
 import dev.tideline.runtime.http.HttpSettings;
+import dev.tideline.runtime.http.NoUpgrade;
 import dev.tideline.runtime.http.Router;
 import dev.tideline.runtime.http.Routes;
 import dev.tideline.runtime.rpc.Procedures;
@@ -23,6 +24,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.boot.reactor.netty.autoconfigure.NettyReactiveWebServerAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -63,6 +65,11 @@ public class RuntimeConfiguration {
     @Bean
     Router httpHandler(List<Routes> routes, HttpSettings settings, MeterRegistry meters) {
         return new Router(routes, settings, meters);
+    }
+
+    @Bean
+    NettyServerCustomizer noUpgrade() {
+        return server -> server.doOnChannelInit((observer, channel, address) -> NoUpgrade.install(channel));
     }
 
     /** Lazy, because a projector verifies no tokens. */

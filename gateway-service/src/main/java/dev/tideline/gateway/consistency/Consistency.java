@@ -25,7 +25,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
-import reactor.util.retry.Retry;
 
 /**
  * The one rule behind every read: ask the projector, and show its answer only once the cut that it came from is
@@ -33,7 +32,7 @@ import reactor.util.retry.Retry;
  */
 public final class Consistency {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final Duration RETRY_PAUSE = Duration.ofMillis(25);
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(50);
     /** An uncommitted cut may have been aborted, so after this long the question is asked again. */
     private static final Duration COMMIT_WAIT = Duration.ofSeconds(1);
     /** A committed cut normally reaches the log within this time; if not, retention may have taken it. */
@@ -74,21 +73,23 @@ public final class Consistency {
                                         new ReaderView(caller, Wire.decode(View.parser(), answer.getResult()))))));
     }
 
-    /** Repeats an attempt that comes back empty. */
     private <T> Mono<T> persist(Caller caller, Function<PartitionLog, Mono<T>> attempt) {
-        return Mono.defer(() -> {
-                    if (clock.millis() >= caller.getExpiresAtMs()) {
-                        throw TokenRules.expired();
-                    }
-                    PartitionLog partition = local.partitionOf(caller.getTenant());
-                    return partition.isServing() ? attempt.apply(partition) : Mono.empty();
-                })
-                .switchIfEmpty(Mono.error(NotYet.INSTANCE))
-                .retryWhen(Retry.from(failures -> failures.concatMap(failure ->
-                        failure.failure() instanceof NotYet ? Mono.delay(RETRY_PAUSE) : Mono.error(failure.failure()))))
-                .timeout(
-                        PATIENCE,
-                        Mono.error(() -> Code.UNAVAILABLE.because("the tenant's state is not available yet: retry")));
+        return Mono.defer(() -> persist(caller, attempt, clock.millis() + PATIENCE.toMillis()));
+    }
+
+    /** Repeats an attempt that comes back empty. */
+    private <T> Mono<T> persist(Caller caller, Function<PartitionLog, Mono<T>> attempt, long deadlineMs) {
+        long nowMs = clock.millis();
+        if (nowMs >= caller.getExpiresAtMs()) {
+            throw TokenRules.expired();
+        }
+        if (nowMs >= deadlineMs) {
+            throw Code.UNAVAILABLE.because("the tenant's state is not available yet: retry");
+        }
+        PartitionLog partition = local.partitionOf(caller.getTenant());
+        return (partition.isServing() ? attempt.apply(partition) : Mono.<T>empty())
+                .switchIfEmpty(Mono.defer(
+                        () -> Mono.delay(RETRY_PAUSE).flatMap(tick -> persist(caller, attempt, deadlineMs))));
     }
 
     private Mono<Answer> committedAnswer(PartitionLog partition, Query query) {
@@ -161,16 +162,5 @@ public final class Consistency {
                         .thenReturn(true)
                         .timeout(wait, Mono.just(false))
                         .publishOn(Schedulers.parallel());
-    }
-
-    private static final class NotYet extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        @SuppressWarnings("StaticAssignmentOfThrowable") // It has no stack trace, and never leaves this class.
-        static final NotYet INSTANCE = new NotYet();
-
-        NotYet() {
-            super(null, null, false, false);
-        }
     }
 }

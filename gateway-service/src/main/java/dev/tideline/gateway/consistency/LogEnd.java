@@ -3,6 +3,7 @@ package dev.tideline.gateway.consistency;
 import dev.tideline.gateway.log.PartitionLog;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.log.Offsets;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,6 +14,8 @@ import reactor.core.publisher.Mono;
 
 /** Waits until the local log holds all that the topic held when it was asked. One look-up serves all who ask during another. */
 public final class LogEnd {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
     private final Admin admin;
     private final Map<TopicPartition, Lookups> lookups = new ConcurrentHashMap<>();
 
@@ -26,7 +29,10 @@ public final class LogEnd {
                                 .next(),
                         true)
                 .onErrorMap(error -> Code.UNAVAILABLE.because("Kafka cannot be reached"))
-                .flatMap(end -> log.until(() -> log.nextOffset() >= end));
+                .flatMap(end -> log.until(() -> log.nextOffset() >= end))
+                .timeout(
+                        PATIENCE,
+                        Mono.error(() -> Code.UNAVAILABLE.because("the gateway cannot catch up with the log: retry")));
     }
 
     private final class Lookups {

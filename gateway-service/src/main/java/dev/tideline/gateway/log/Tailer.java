@@ -9,7 +9,6 @@ import dev.tideline.runtime.log.KafkaWatch;
 import dev.tideline.runtime.log.Offsets;
 import dev.tideline.runtime.log.Topics;
 import dev.tideline.runtime.log.Worker;
-import dev.tideline.schemas.EventsTopic;
 import dev.tideline.v1.Envelope;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -127,7 +126,7 @@ public final class Tailer implements ReadinessCheck, AutoCloseable {
         List<PartitionLog.Arrival> arrivals = records.stream()
                 .filter(record -> record.value() != null)
                 .map(record -> Wire.decode(Envelope.parser(), record.value()))
-.map(event -> new PartitionLog.Arrival(event, event.getRedacted()))
+                .map(event -> new PartitionLog.Arrival(event, event.getRedacted()))
                 .toList();
         try {
             log.append(arrivals, offsetAfter);

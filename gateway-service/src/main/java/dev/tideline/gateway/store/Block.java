@@ -42,6 +42,7 @@ public final class Block {
     private final long firstSeq;
     private final ByteBuffer bytes;
     private final int[] starts = new int[SIZE];
+    private final int[] frames = new int[SIZE];
     private final @Nullable Route[] routes = new Route[SIZE];
     private final int weight;
 
@@ -59,9 +60,10 @@ public final class Block {
                 decodedBytes += 300 + routeLength;
             }
             starts[encoded[at]] = at;
+            frames[encoded[at]] = at + HEADER + routeLength;
             routes[encoded[at]] = route;
         }
-        weight = 800 + encoded.length + decodedBytes;
+        weight = 1000 + encoded.length + decodedBytes;
     }
 
     public static long numberOf(long seq) {
@@ -121,7 +123,7 @@ public final class Block {
 
     /** The start of the enveloped binary frame. */
     public int frameOffset(int slot) {
-        return starts[slot] + HEADER + bytes.getInt(starts[slot] + ROUTE_LENGTH);
+        return frames[slot];
     }
 
     public int eventOffset(int slot) {

@@ -28,9 +28,11 @@ import dev.tideline.v1.OperationResponse;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -45,6 +47,18 @@ final class BatchRun {
     private static final Logger LOG = LoggerFactory.getLogger(BatchRun.class);
     private static final Map<RequestCase, String> OPERATION_NAMES =
             Arrays.stream(RequestCase.values()).collect(Collectors.toMap(Function.identity(), BatchRun::operationName));
+
+    /** The operations that never change what a reader may see. */
+    private static final Set<RequestCase> TRAFFIC = EnumSet.of(
+            RequestCase.PUBLISH,
+            RequestCase.PUT_RECORD,
+            RequestCase.DELETE_RECORD,
+            RequestCase.SEND_MESSAGE,
+            RequestCase.EDIT_MESSAGE,
+            RequestCase.DELETE_MESSAGE,
+            RequestCase.ADD_REACTION,
+            RequestCase.REMOVE_REACTION,
+            RequestCase.MARK_READ);
 
     private final Overlay overlay;
     private final long commitMs;
@@ -100,7 +114,7 @@ final class BatchRun {
                         .build();
                 Step step = open(renewed, system, "epoch.renew", "");
                 TenantDecisions.announceEpoch(step, head.getTenant());
-                advance(renewed, step, false);
+                advance(renewed, step, RequestCase.REQUEST_NOT_SET);
             }
         }
         overlay.keep();
@@ -135,7 +149,7 @@ final class BatchRun {
         }
         OperationResponse response =
                 Decisions.decide(step, operation).setSeq(step.head()).build();
-        advance(head, step, operation.hasDeleteTenant());
+        advance(head, step, operation.getRequestCase());
         if (step.isUnfinished()) {
             return Reply.newBuilder().setUnfinished(true).build();
         }
@@ -184,14 +198,15 @@ final class BatchRun {
         });
     }
 
-    private void advance(HeadRow head, Step step, boolean deleted) {
+    private void advance(HeadRow head, Step step, RequestCase request) {
         if (step.head() > head.getSeq()) {
             overlay.put(
                     Tenants.heads(overlay).at(head.getTenant()),
                     head.toBuilder()
                             .setSeq(step.head())
                             .setAtMs(step.nowMs())
-                            .setDeleted(deleted)
+                            .setDeleted(request == RequestCase.DELETE_TENANT)
+                            .setAccessSeq(TRAFFIC.contains(request) ? head.getAccessSeq() : step.head())
                             .build());
         }
     }

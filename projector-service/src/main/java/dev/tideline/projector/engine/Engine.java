@@ -1,9 +1,12 @@
 package dev.tideline.projector.engine;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Query;
 import dev.tideline.internal.Reply;
+import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.PartitionRow;
 import dev.tideline.projector.step.Edit;
 import dev.tideline.projector.step.TenantState;
@@ -11,6 +14,7 @@ import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.CachedStore;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.Table;
+import dev.tideline.projector.tenant.Tenants;
 import dev.tideline.runtime.failure.SetupProblem;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,10 +29,12 @@ import org.jspecify.annotations.Nullable;
 /** One partition's state. One thread runs batches; any thread may ask, and reads one cut. */
 public final class Engine {
     private static final int FORMAT_VERSION = 1;
+    private static final int VIEW_OVERHEAD_BYTES = 1000;
     private static final Table<PartitionRow> PARTITION = Table.uncached('P', PartitionRow.getDefaultInstance());
     private static final Answer GONE = Answer.newBuilder().setMovedTo("").build();
 
     private final CachedStore store;
+    private final Cache<Query, Answer> views;
     private final int keepEvents;
     private final Sweeper sweeper = new Sweeper();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
@@ -41,6 +47,11 @@ public final class Engine {
 
     public Engine(ByteStore bytes, int partitionCount, int keepEvents, long cacheBytes) {
         store = new CachedStore(bytes, cacheBytes);
+        views = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(cacheBytes / 64)
+                .weigher((Query query, Answer view) -> VIEW_OVERHEAD_BYTES + view.getSerializedSize())
+                .build();
         this.keepEvents = keepEvents;
         PartitionRow expected = PartitionRow.newBuilder()
                 .setFormatVersion(FORMAT_VERSION)
@@ -83,15 +94,41 @@ public final class Engine {
     public Answer ask(Query query) {
         lock.readLock().lock();
         try {
-            return closed
-                    ? GONE
-                    : Queries.answer(store, query)
-                            .setCommitted(!uncommittedTenants.contains(
-                                    query.getCaller().getTenant()))
-                            .build();
+            if (closed) {
+                return GONE;
+            }
+            Answer answer = withCommitment(Queries.answer(store, query), query);
+            if (query.hasView() && answer.hasResult()) {
+                views.put(query, answer);
+            }
+            return answer;
         } finally {
             lock.readLock().unlock();
         }
+    }
+
+    /** What {@link #ask} would give, if it is a view that still holds and can be had without waiting; else null. */
+    public @Nullable Answer recall(Query query) {
+        Answer known = query.hasView() ? views.getIfPresent(query) : null;
+        if (known == null || !lock.readLock().tryLock()) {
+            return null;
+        }
+        try {
+            HeadRow head = closed
+                    ? null
+                    : Tenants.heads(store).at(query.getCaller().getTenant()).find();
+            boolean holds =
+                    head != null && head.getEpoch().equals(known.getEpoch()) && head.getAccessSeq() <= known.getSeq();
+            return head != null && holds ? withCommitment(known.toBuilder().setSeq(head.getSeq()), query) : null;
+        } finally {
+            lock.readLock().unlock();
+        }
+    }
+
+    private Answer withCommitment(Answer.Builder answer, Query query) {
+        return answer.setCommitted(
+                        !uncommittedTenants.contains(query.getCaller().getTenant()))
+                .build();
     }
 
     /** Everything that has been run is now committed. */

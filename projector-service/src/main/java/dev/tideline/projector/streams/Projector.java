@@ -88,7 +88,12 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
     @Override
     public Mono<Answer> ask(Query query) {
         int partition = log.partitionOf(query.getCaller().getTenant());
-        return Mono.fromSupplier(() -> answer(partition, query)).subscribeOn(readers);
+        Engine engine = owned.engines().get(partition);
+        Answer recalled = engine == null ? null : engine.recall(query);
+        // Anything else may wait for a batch or for the disk, which an event loop must not.
+        return recalled != null
+                ? Mono.just(recalled)
+                : Mono.fromSupplier(() -> answer(partition, query)).subscribeOn(readers);
     }
 
     @Override

@@ -33,8 +33,8 @@ final class StreamsSettings {
         config.put(consumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 4 * 1024 * 1024);
         config.put(consumerPrefix(ConsumerConfig.RECEIVE_BUFFER_CONFIG), -1);
         config.put(producerPrefix(ProducerConfig.SEND_BUFFER_CONFIG), -1);
-// Neighbouring events are much alike, and writing and fsyncing their bytes costs more than compressing them.
-config.put(producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
+        // Neighbouring events are much alike, and writing and fsyncing their bytes costs more than compressing them.
+        config.put(producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
         // The commit flushes, so lingering costs no time, and a batch goes out in few appends.
         config.put(producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 100);
         config.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 1024 * 1024);

@@ -160,7 +160,9 @@ public final class Scrubber implements AutoCloseable {
         if (fate == ErasureOrders.Fate.KEEP) {
             return Optional.empty();
         }
-        byte[] value = fate == ErasureOrders.Fate.STRIP ? Erasures.strip(event).toBuilder().setRedacted(true).build().toByteArray() : null;
+        byte[] value = fate == ErasureOrders.Fate.STRIP
+                ? Erasures.strip(event).toBuilder().setRedacted(true).build().toByteArray()
+                : null;
         return Optional.of(new ProducerRecord<>(
                 record.topic(), record.partition(), record.key(), value, EventRecords.redactionHeaders(event)));
     }

@@ -38,7 +38,7 @@ public final class KafkaClients {
     public Producer<byte[], byte[]> producer(@Nullable String transactionalId) {
         Properties config = new Properties();
         config.put(ProducerConfig.LINGER_MS_CONFIG, 0);
-config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
         config.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 3_000);
         config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 15_000);
         config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 10_000);
