@@ -72,7 +72,7 @@ final class PublishCommand implements Runnable {
         try (ProgressBar bar = new ProgressBar(terminal());
                 CheckedInput input = CheckedInput.read(ndjson, fromLine, bar::checked)) {
             sending = true;
-            new Upload(client, input, name).run(now -> {
+            new Upload(client, input, name, System.err::println).run(now -> {
                 progress = now;
                 bar.sent(now.events(), input.size());
             });

@@ -101,7 +101,7 @@ class UploadIT {
             throws IOException {
         try (CheckedInput input =
                 CheckedInput.read(new ByteArrayInputStream(ndjson.getBytes(UTF_8)), fromLine, count -> {})) {
-            return new Upload(client, input, name).run(listener);
+            return new Upload(client, input, name, note -> {}).run(listener);
         }
     }
 

@@ -40,12 +40,14 @@ public final class Upload {
     private final TidelineClient client;
     private final CheckedInput input;
     private final UUID inputId;
+    private final Consumer<String> notes;
     private final List<NumberedEvent> unsent = new ArrayList<>();
     private Progress progress = Progress.NONE;
     private long headBefore;
 
-    /** With an empty name, the input is known by its first event. */
-    public Upload(TidelineClient client, CheckedInput input, String name) {
+    /** With an empty name, the input is known by its first event. A note explains a long pause. */
+    public Upload(TidelineClient client, CheckedInput input, String name, Consumer<String> notes) {
+        this.notes = notes;
         this.client = client;
         this.input = input;
         this.inputId = UUID.nameUUIDFromBytes(name.isEmpty() ? input.first().toByteArray() : name.getBytes(UTF_8));
@@ -88,6 +90,8 @@ public final class Upload {
         if (accepted(batch)) {
             return size;
         }
+        notes.accept("Looking for where an earlier run ended, at line "
+                + unsent.get(0).line() + " or later.");
         for (int length = 1; length < size; length++) {
             if (accepted(PublishRequest.newBuilder()
                     .addAllEvents(batch.getEventsList().subList(0, length))
