@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.Flow;
 
 /** One Subscribe call, frame by frame. It always ends with an exception, since the stream has no good end. */
-final class EventStream implements AutoCloseable {
+public final class EventStream implements AutoCloseable {
     private static final String CONTENT_TYPE = "application/connect+proto";
     private static final int HEADER_BYTES = 5;
     private static final int END_OF_STREAM = 0b10;
@@ -42,7 +42,7 @@ final class EventStream implements AutoCloseable {
         });
     }
 
-    Event next() {
+    public Event next() {
         ByteBuffer header = ByteBuffer.wrap(readFully(HEADER_BYTES));
         boolean last = (header.get() & END_OF_STREAM) != 0;
         int length = header.getInt();

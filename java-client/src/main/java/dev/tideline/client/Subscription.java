@@ -117,7 +117,7 @@ public final class Subscription implements AutoCloseable {
                 .addAllChanges(options.changes())
                 .setSkipPresence(options.skipPresence())
                 .build();
-        try (EventStream events = new EventStream(client.transport(), request, options.maxSilence())) {
+        try (EventStream events = client.subscribe(request, options.maxSilence())) {
             while (!closed) {
                 Event event = events.next();
                 if (event.hasResync()) {

@@ -6,6 +6,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import dev.tideline.v1.OperationResponse;
+import dev.tideline.v1.SubscribeRequest;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -82,6 +83,11 @@ public final class TidelineClient {
                 retries,
                 () -> JsonAnswers.feedPage(
                         transport.fetch(transport.request(request.path()).build(), "application/json", timeout)));
+    }
+
+    /** The frames as they come, with no retry; {@link Subscription} is what keeps a state current. */
+    public EventStream subscribe(SubscribeRequest request, Duration maxSilence) {
+        return new EventStream(transport, request, maxSilence);
     }
 
     <R> R unary(Message request, @Nullable String idempotencyKey, Parser<R> parser) {

@@ -1,0 +1,177 @@
+package dev.tideline.trial;
+
+import static java.util.Comparator.comparingLong;
+
+import dev.tideline.trial.History.Counts;
+import dev.tideline.trial.History.Door;
+import dev.tideline.trial.History.Item;
+import dev.tideline.trial.History.Look;
+import dev.tideline.trial.History.MarkRead;
+import dev.tideline.trial.History.Publish;
+import dev.tideline.trial.History.Reading;
+import dev.tideline.trial.History.Room;
+import dev.tideline.trial.History.Say;
+import dev.tideline.trial.History.Write;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Holds a history against the promises. Every write was retried until acknowledged, so the writes are the whole truth. */
+final class Checker {
+    enum Kind {
+        LOST,
+        DOUBLED,
+        REORDERED,
+        STALE_READ,
+        FALSE_RESYNC,
+        LEAK,
+        WRONG_COUNT,
+        REFUSED
+    }
+
+    record Violation(Kind kind, String detail) {}
+
+    private record Saved(long seq, String id) {}
+
+    private final List<Write> writes;
+    private final Map<Saved, Write> saved = new HashMap<>();
+    private final NavigableMap<Long, Write> doors = new TreeMap<>();
+    /** From each moment on, the highest seq that had been acknowledged. */
+    private final NavigableMap<Long, Long> acknowledged = new TreeMap<>(Map.of(Long.MIN_VALUE, 0L));
+
+    private final List<Violation> found = new ArrayList<>();
+
+    static List<Violation> check(History history) {
+        Checker checker = new Checker(history);
+        checker.checkWrites();
+        history.readings().forEach(checker::checkReading);
+        history.looks().forEach(checker::checkLook);
+        history.refusals().forEach(refusal -> checker.report(Kind.REFUSED, refusal));
+        return checker.found;
+    }
+
+    private Checker(History history) {
+        writes = history.writes().stream().sorted(comparingLong(Write::seq)).toList();
+        for (Write write : writes) {
+            for (int index = 0; index < write.ids().size(); index++) {
+                saved.put(new Saved(write.seqOf(index), write.ids().get(index)), write);
+            }
+            if (write.act() instanceof Door) {
+                doors.put(write.seq(), write);
+            }
+        }
+        writes.stream()
+                .sorted(comparingLong(Write::acknowledgedAt))
+                .forEachOrdered(write -> acknowledged.put(
+                        write.acknowledgedAt(),
+                        Math.max(write.seq(), acknowledged.lastEntry().getValue())));
+    }
+
+    private void checkWrites() {
+        long previous = 0;
+        for (Write write : writes) {
+            if (Math.min(write.seq(), write.seqOf(0)) <= previous) {
+                report(Kind.LOST, "a seq was acknowledged twice: " + write);
+            } else if (write.seq() <= headAt(write.sentAt())) {
+                report(Kind.REORDERED, write + " is before one that was acknowledged before it was sent");
+            }
+            previous = write.seq();
+        }
+    }
+
+    private void checkReading(Reading reading) {
+        String member = reading.member();
+        if (reading.resyncs() > 0) {
+            report(Kind.FALSE_RESYNC, member + " was told to resync, though no event has left the window");
+        }
+        Set<Long> seqs = new HashSet<>();
+        Set<Saved> delivered = new HashSet<>();
+        long previous = 0;
+        for (Item item : reading.items()) {
+            if (!seqs.add(item.seq())) {
+                report(Kind.DOUBLED, member + " got " + item + " twice");
+            } else if (item.seq() < previous) {
+                report(Kind.REORDERED, member + " got " + item + " after seq " + previous);
+            }
+            previous = item.seq();
+            if (!item.id().isEmpty()) {
+                Saved event = new Saved(item.seq(), item.id());
+                delivered.add(event);
+                if (!saved.containsKey(event)) {
+                    report(Kind.DOUBLED, member + " got " + item + ", which no acknowledgement accounts for");
+                } else if (!maySee(member, saved.get(event), item.askedAt())) {
+                    report(Kind.LEAK, member + " got " + item + " of " + saved.get(event));
+                }
+            }
+        }
+        // What is still visible at the end was visible whenever the follower passed it.
+        saved.forEach((event, write) -> {
+            if (maySee(member, write, Long.MAX_VALUE) && !delivered.contains(event)) {
+                report(Kind.LOST, member + " never got " + event + " of " + write);
+            }
+        });
+    }
+
+    private void checkLook(Look look) {
+        if (look.head() < headAt(look.askedAt())) {
+            report(Kind.STALE_READ, look + " began after seq " + headAt(look.askedAt()) + " was acknowledged");
+        }
+        if (!look.counts().isEmpty()) {
+            Map<Room, Counts> expected = countsAt(look.member(), look.head());
+            if (!expected.keySet().containsAll(look.counts().keySet())) {
+                report(Kind.LEAK, look + " shows the private channel");
+            } else if (!expected.equals(look.counts())) {
+                report(Kind.WRONG_COUNT, look + " should have " + expected);
+            }
+        }
+    }
+
+    private long headAt(long time) {
+        return acknowledged.lowerEntry(time).getValue();
+    }
+
+    private boolean maySee(String member, Write write, long askedAt) {
+        if (write.act() instanceof Publish publish) {
+            return member.equals(History.AUDITOR) || member.equals(publish.member());
+        }
+        if (!member.equals(History.GUEST) || ((Say) write.act()).room() == Room.PUBLIC) {
+            return true;
+        }
+        Map.Entry<Long, Write> before = doors.floorEntry(write.seq());
+        Map.Entry<Long, Write> closing = doors.higherEntry(write.seq());
+        return before != null
+                && ((Door) before.getValue().act()).open()
+                && (closing == null || askedAt < closing.getValue().acknowledgedAt());
+    }
+
+    private Map<Room, Counts> countsAt(String member, long head) {
+        Counts none = new Counts(0, 0);
+        boolean guest = member.equals(History.GUEST);
+        Map<Room, Counts> counts = new EnumMap<>(Map.of(Room.PUBLIC, none));
+        counts.compute(Room.PRIVATE, (room, absent) -> guest ? null : none);
+        for (Write write : writes) {
+            if (write.seq() > head) {
+                break;
+            } else if (write.act() instanceof Say say && !say.author().equals(member)) {
+                int mention = say.mentioned().equals(member) ? 1 : 0;
+                counts.computeIfPresent(
+                        say.room(), (room, old) -> new Counts(old.unread() + 1, old.mentions() + mention));
+            } else if (write.act() instanceof MarkRead mark && mark.member().equals(member)) {
+                counts.put(mark.room(), none);
+            } else if (write.act() instanceof Door door && guest) {
+                counts.compute(Room.PRIVATE, (room, old) -> door.open() ? none : null);
+            }
+        }
+        return counts;
+    }
+
+    private void report(Kind kind, String detail) {
+        found.add(new Violation(kind, detail));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tideline.trial;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** What the clients of one tenant did and saw. Times are {@link System#nanoTime}. */
+record History(Queue<Write> writes, Queue<Reading> readings, Queue<Look> looks, Queue<String> refusals) {
+    /** Staff, and a member of both channels: sees every event that a write names. */
+    static final String AUDITOR = "ann";
+    /** A member of both channels. */
+    static final String INSIDER = "bob";
+    /** Is let into the private channel and put out of it, again and again. */
+    static final String GUEST = "cat";
+
+    static final List<String> MEMBERS = List.of(AUDITOR, INSIDER, GUEST);
+
+    History() {
+        this(
+                new ConcurrentLinkedQueue<>(),
+                new ConcurrentLinkedQueue<>(),
+                new ConcurrentLinkedQueue<>(),
+                new ConcurrentLinkedQueue<>());
+    }
+
+    enum Room {
+        PUBLIC,
+        PRIVATE
+    }
+
+    sealed interface Act {}
+
+    record Say(String author, Room room, String mentioned) implements Act {}
+
+    /** Business events that only this member and staff may see. */
+    record Publish(String member) implements Act {}
+
+    record MarkRead(String member, Room room) implements Act {}
+
+    /** The guest's invitation to the private channel is given or withdrawn. */
+    record Door(boolean open) implements Act {}
+
+    /** An acknowledged operation. {@code ids} name its messages or business events, the last of which has {@code seq}. */
+    record Write(Act act, long sentAt, long acknowledgedAt, long seq, List<String> ids) {
+        long seqOf(int index) {
+            return seq - ids.size() + 1 + index;
+        }
+    }
+
+    /** A delivered event, and when the request that brought it was sent. Only messages and business events have an id. */
+    record Item(long seq, String id, long askedAt) {}
+
+    /** All that one follower got from the start of the log to its end, over all its connections. */
+    record Reading(String member, List<Item> items, int resyncs) {}
+
+    record Counts(int unread, int mentions) {}
+
+    /** An answer that named the tenant's head. A snapshot also has counts. */
+    record Look(String member, long askedAt, long head, Map<Room, Counts> counts) {}
+
+    long lastSeq() {
+        return writes.stream().mapToLong(Write::seq).max().orElse(0);
+    }
+}
