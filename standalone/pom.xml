@@ -13,7 +13,9 @@
   <description>The embedded broker, the three services in one JVM, and the command line.</description>
 
   <properties>
+    <included.tests>**/*IT.java</included.tests>
     <excluded.tests>**/*OutsideIT.java</excluded.tests>
+    <test.kafka/>
   </properties>
 
   <dependencies>
@@ -64,6 +66,11 @@
       <version>${archunit.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -80,6 +87,12 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
+          <systemPropertyVariables>
+            <test.kafka>${test.kafka}</test.kafka>
+          </systemPropertyVariables>
+          <includes>
+            <include>${included.tests}</include>
+          </includes>
           <excludes>
             <exclude>${excluded.tests}</exclude>
           </excludes>
@@ -94,6 +107,32 @@
       <id>outside</id>
       <properties>
         <excluded.tests>none</excluded.tests>
+      </properties>
+    </profile>
+    <!-- Runs the integration tests on a Kafka in Docker. -->
+    <profile>
+      <id>containers</id>
+      <properties>
+        <test.kafka>container</test.kafka>
+      </properties>
+    </profile>
+    <!-- These three each run one long trial in place of the integration tests. See docs/operations.md. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <included.tests>**/FaultTrial.java</included.tests>
+      </properties>
+    </profile>
+    <profile>
+      <id>full-disk</id>
+      <properties>
+        <included.tests>**/FullDiskTrial.java</included.tests>
+      </properties>
+    </profile>
+    <profile>
+      <id>soak</id>
+      <properties>
+        <included.tests>**/SoakTrial.java</included.tests>
       </properties>
     </profile>
   </profiles>

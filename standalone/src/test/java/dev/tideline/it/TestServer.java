@@ -1,6 +1,7 @@
 package dev.tideline.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.tideline.cli.Tideline;
 import dev.tideline.runtime.auth.SigningSecret;
@@ -32,6 +33,7 @@ final class TestServer implements AutoCloseable {
     private final List<String> settings;
     private Platform platform;
     private Process process;
+    private ExternalDeployment external;
 
     /** {@code settings} are {@code --key=value}. */
     TestServer(String... settings) {
@@ -42,7 +44,7 @@ final class TestServer implements AutoCloseable {
     /** One server with the default settings, for every test that needs only a tenant of its own. */
     static synchronized TestServer shared() {
         if (shared == null) {
-            shared = new TestServer().start();
+            shared = ExternalDeployment.isWanted() ? new TestServer().startExternal() : new TestServer().start();
             Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         }
         return shared;
@@ -76,13 +78,20 @@ final class TestServer implements AutoCloseable {
         return "http://127.0.0.1:" + port;
     }
 
+    /** Only the embedded mode has one. On another Kafka, a test that asks for it, or for a server of its own, is skipped. */
     DataDirectory data() {
+        assumeFalse(ExternalDeployment.isWanted(), "needs the embedded broker");
         return new DataDirectory(scratch.resolve("data"));
     }
 
     TestServer start() {
         platform = new Platform(data());
         platform.start(port, 0, settings);
+        return this;
+    }
+
+    private TestServer startExternal() {
+        external = new ExternalDeployment(scratch, port, settings);
         return this;
     }
 
@@ -129,6 +138,9 @@ final class TestServer implements AutoCloseable {
     public void close() {
         if (process != null) {
             kill();
+        }
+        if (external != null) {
+            external.close();
         }
         stop();
         FileSystemUtils.deleteRecursively(scratch.toFile());

@@ -43,6 +43,8 @@ final class LocalCluster implements AutoCloseable {
     }
 
     void start() throws IOException {
+        // The nodes would outlive an interrupted run.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         script("start");
         script("status")
                 .lines()
