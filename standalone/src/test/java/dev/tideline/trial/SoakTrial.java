@@ -34,8 +34,8 @@ class SoakTrial {
                 scratch,
                 scratch.resolve("data"),
                 List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "-Dio.netty.leakDetection.level=paranoid"),
-                "--tideline.projector.cache-size=2MB",
-                "--tideline.gateway.cache-size=4MB")) {
+                "--tideline.projector.cache-size=256KB",
+                "--tideline.gateway.cache-size=256KB")) {
             server.start();
             List<Sample> samples = new ArrayList<>();
             int broken = 0;
