@@ -8,7 +8,7 @@ import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes the values of {@code tideline.events}. A null value is the tombstone of a deleted tenant's event. */
+/** Reads and writes the values of {@code tideline.events}. A null value is a tombstone: the event is gone. */
 public final class EnvelopeSerde implements Serde<Envelope> {
     @Override
     public Serializer<Envelope> serializer() {

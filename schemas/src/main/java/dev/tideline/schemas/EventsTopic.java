@@ -17,6 +17,9 @@ public final class EventsTopic {
     /** Marks a record that repeats an earlier key in order to erase that event's content. */
     public static final String REDACTED_HEADER = "ce_redacted";
 
+    /** That header's value on the tombstone of an event that has only grown old. On an erasure it is {@code true}. */
+    public static final String EXPIRED = "expired";
+
     private EventsTopic() {}
 
     /** Whether a record replaces an earlier event, and so is not the tenant's next one. */

@@ -42,7 +42,7 @@ public final class KafkaAccess {
         return access.topic(Topics.OPERATIONS, READ)
                 .topic(Topics.REPLIES, WRITE)
                 .topic(Topics.EVENTS, READ, WRITE, DELETE)
-                .topic(Topics.ERASURES, READ, WRITE)
+                .topic(Topics.ERASURES, READ, WRITE, DELETE)
                 .topic(Topics.CHANGELOG, READ, WRITE)
                 .rule(ALLOW, projectors(ResourceType.GROUP), READ)
                 .rule(ALLOW, projectors(ResourceType.TRANSACTIONAL_ID), WRITE);

@@ -110,7 +110,7 @@ public final class PartitionLog {
             if (known != null && known.epoch().equals(epoch) && known.row().getLastErasureSeq() > cutSeq) {
                 return false;
             }
-            write(writes -> events.forEach(writes.open(tenant, epoch)::insert), nextOffset);
+            write(writes -> writes.open(tenant, epoch).backfill(epoch, cutSeq, events), nextOffset);
         }
         releaseWaiters();
         return true;

@@ -20,7 +20,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -106,8 +105,7 @@ public final class Tailer implements ReadinessCheck, AutoCloseable {
             return;
         }
         if (!servedAt.containsKey(partition)) {
-            long start = KafkaClients.result(Offsets.look(admin, partition, OffsetSpec.earliest()))
-                    .offset();
+            long start = Offsets.start(admin, partition);
             long end = KafkaClients.result(Offsets.end(admin, partition));
             if (log.nextOffset() < start || log.nextOffset() > end) {
                 log.wipe();

@@ -55,6 +55,14 @@ final class TenantWrite {
         }
     }
 
+    /** The event that announced the tail's epoch may be gone from the topic, while a redaction in an older one is not. */
+    void backfill(String epoch, long cutSeq, List<Envelope> events) {
+        if (cutSeq > row.getHead()) {
+            row.setEpoch(epoch);
+        }
+        events.forEach(this::insert);
+    }
+
     /** Adds an event unless it is there. A redaction need replace nothing, as its order has been carried out here too. */
     void insert(Envelope event) {
         long seq = event.getSeq();

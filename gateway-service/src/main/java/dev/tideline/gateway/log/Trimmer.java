@@ -63,9 +63,7 @@ public final class Trimmer implements AutoCloseable {
 
     /** Returns the time of the partition's oldest record in Kafka, or -1 if it has none. */
     private long trim(PartitionLog partition) {
-        boolean cut = KafkaClients.result(Offsets.look(admin, partition.partition(), OffsetSpec.earliest()))
-                        .offset()
-                > 0;
+        boolean cut = Offsets.start(admin, partition.partition()) > 0;
         long oldestMs = KafkaClients.result(Offsets.look(admin, partition.partition(), OffsetSpec.forTimestamp(0)))
                 .timestamp();
         // What size retention has taken from Kafka goes here too, or this disk would have no bound.

@@ -15,6 +15,7 @@ public final class EventRecords {
     private static final Header SPEC_VERSION = header(EventsTopic.SPEC_VERSION_HEADER, "1.0");
     private static final Header CONTENT_TYPE = header(EventsTopic.CONTENT_TYPE_HEADER, "application/protobuf");
     private static final Header REDACTED = header(EventsTopic.REDACTED_HEADER, "true");
+    private static final Header EXPIRED = header(EventsTopic.REDACTED_HEADER, EventsTopic.EXPIRED);
 
     private EventRecords() {}
 
@@ -42,6 +43,12 @@ public final class EventRecords {
 
     public static Headers redactionHeaders(Envelope event) {
         return headers(event, idOf(event)).add(REDACTED);
+    }
+
+    public static Headers expiryHeaders(Headers original) {
+        return new RecordHeaders(original.toArray())
+                .remove(EventsTopic.REDACTED_HEADER)
+                .add(EXPIRED);
     }
 
     private static Header header(String name, String value) {

@@ -2,6 +2,7 @@ package dev.tideline.projector.upkeep;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.tideline.projector.streams.EventRecords;
 import dev.tideline.projector.streams.OwnedPartitions;
 import dev.tideline.runtime.log.KafkaClients;
 import dev.tideline.runtime.log.LogSettings;
@@ -11,9 +12,9 @@ import dev.tideline.runtime.log.Windows;
 import dev.tideline.runtime.log.Worker;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Map;
+import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -56,23 +57,41 @@ public final class Janitor implements AutoCloseable {
         return log.upkeepInterval();
     }
 
-    /** Frequent compaction defeats {@code retention.ms}, so the time window is enforced from here. */
+    /**
+     * Frequent compaction defeats {@code retention.ms}, so the time window is enforced from here. Moving the start only
+     * hides records: compaction keeps joining new segments to the oldest, which on a quiet partition never goes, and the
+     * scrubber cannot reach what is hidden. So each event gets a tombstone first.
+     */
     private void cutExpired(TopicPartition partition) {
+        long start = Offsets.start(admin, partition);
         long firstKept = Offsets.since(
                 admin, partition, clock.millis() - windows.longest().toMillis());
-        KafkaClients.result(admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(firstKept)))
-                .all());
+        if (start < firstKept) {
+            Rewrites.replace(
+                    kafka,
+                    partition,
+                    start,
+                    firstKept,
+                    record -> Optional.of(new ProducerRecord<>(
+                            record.topic(),
+                            record.partition(),
+                            record.key(),
+                            null,
+                            EventRecords.expiryHeaders(record.headers()))));
+            Offsets.deleteBefore(admin, partition, firstKept);
+        }
     }
 
-    /** Kafka compacts no active segment, and rolls one only on an append. An aborted one does it, and no reader sees it. */
+    /** Kafka leaves the active segment alone, and rolls one only on an append. An aborted one does it, and no reader sees it. */
     @SuppressWarnings("FutureReturnValueIgnored") // The records are meant to be thrown away.
     private void rollSegments(int partition) {
         try (Producer<byte[], byte[]> producer =
                 kafka.producer(Topics.PROJECTOR_APPLICATION + "-janitor-" + partition)) {
             producer.initTransactions();
             producer.beginTransaction();
-            producer.send(new ProducerRecord<>(Topics.CHANGELOG, partition, NUDGE_KEY, null));
-            producer.send(new ProducerRecord<>(Topics.EVENTS, partition, NUDGE_KEY, null));
+            for (String topic : List.of(Topics.CHANGELOG, Topics.EVENTS, Topics.ERASURES)) {
+                producer.send(new ProducerRecord<>(topic, partition, NUDGE_KEY, null));
+            }
             producer.flush();
             producer.abortTransaction();
         }

@@ -22,25 +22,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out erasure orders on the events topic: it reads the originals back and writes each again under its own key,
  * stripped, for compaction to do the rest. So the write path keeps no index of what may one day be erased. Writing a
- * redaction twice is harmless, and an order's offset is committed only after its redactions.
+ * redaction twice is harmless, and an order is deleted from its topic only after its redactions.
  */
 public final class Scrubber implements AutoCloseable {
-    private static final String GROUP = Topics.PROJECTOR_APPLICATION + "-erasures";
     private static final Duration POLL = Duration.ofSeconds(1);
     private static final int MAX_ORDERS_A_ROUND = 200_000;
     /** A round is followed by a pause this many times its length, which keeps scanning to a small share of a core. */
@@ -54,6 +49,7 @@ public final class Scrubber implements AutoCloseable {
     private final Consumer<byte[], byte[]> orders;
     private final Worker worker;
     private volatile long oldestOrderMs = Long.MAX_VALUE;
+    private final Map<TopicPartition, Long> deletedBefore = new HashMap<>();
     private Set<Integer> assigned = Set.of();
 
     public Scrubber(
@@ -70,7 +66,7 @@ public final class Scrubber implements AutoCloseable {
         this.clock = clock;
         Properties overrides = new Properties();
         overrides.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-        orders = kafka.consumers().createConsumer(GROUP, null, null, overrides);
+        orders = kafka.consumers().createConsumer(null, null, null, overrides);
         Gauge.builder("tideline.erasure.pending.seconds", () -> Math.max(0, clock.millis() - oldestOrderMs) / 1000.0)
                 .description("Age of the oldest erasure order that is being carried out")
                 .register(meters);
@@ -89,7 +85,7 @@ public final class Scrubber implements AutoCloseable {
     private Duration round() {
         Set<Integer> numbers = owned.numbers();
         if (!numbers.equals(assigned)) {
-            // Starts again from the committed offsets.
+            // Starts again from the oldest order left.
             orders.unsubscribe();
             orders.assign(numbers.stream()
                     .map(number -> new TopicPartition(Topics.ERASURES, number))
@@ -101,10 +97,10 @@ public final class Scrubber implements AutoCloseable {
         if (!byPartition.isEmpty()) {
             Instant start = clock.instant();
             byPartition.forEach((partition, taken) -> scrub(new TopicPartition(Topics.EVENTS, partition), taken));
-            orders.commitSync();
             oldestOrderMs = Long.MAX_VALUE;
             rest = Duration.between(start, clock.instant()).multipliedBy(REST_FACTOR);
         }
+        orders.assignment().forEach(this::deleteDone);
         assigned = numbers;
         return Collections.min(List.of(rest, log.erasureStep()));
     }
@@ -130,29 +126,23 @@ public final class Scrubber implements AutoCloseable {
         return byPartition;
     }
 
+    private void deleteDone(TopicPartition partition) {
+        long position = orders.position(partition);
+        if (position > deletedBefore.getOrDefault(partition, 0L)) {
+            Offsets.deleteBefore(admin, partition, position);
+            deletedBefore.put(partition, position);
+        }
+    }
+
     private void scrub(TopicPartition partition, ErasureOrders taken) {
         long end = KafkaClients.result(Offsets.end(admin, partition));
-        AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
-        try (Consumer<byte[], byte[]> events = kafka.consumers().createConsumer();
-                Producer<byte[], byte[]> redactions = kafka.producer(null)) {
-            events.assign(List.of(partition));
-            events.seek(partition, Offsets.since(admin, partition, taken.sinceMs()));
-            while (events.position(partition) < end) {
-                for (ConsumerRecord<byte[], byte[]> record : events.poll(POLL)) {
-                    redaction(record, taken).ifPresent(redaction -> {
-                        var unused = redactions.send(redaction, (sent, error) -> failure.compareAndSet(null, error));
-                    });
-                }
-            }
-        }
-        if (failure.get() != null) {
-            throw new KafkaException("A redaction was not written", failure.get());
-        }
+        long start = Offsets.since(admin, partition, taken.sinceMs());
+        Rewrites.replace(kafka, partition, start, end, record -> redaction(record, taken));
     }
 
     private static Optional<ProducerRecord<byte[], byte[]>> redaction(
             ConsumerRecord<byte[], byte[]> record, ErasureOrders taken) {
-        if (record.value() == null || !taken.concerns(EventRecords.tenantOf(record.key()))) {
+        if (!taken.concerns(EventRecords.tenantOf(record.key()))) {
             return Optional.empty();
         }
         Envelope event = Wire.decode(Envelope.parser(), record.value());

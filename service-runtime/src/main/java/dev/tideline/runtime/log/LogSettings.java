@@ -24,6 +24,13 @@ public record LogSettings(
         if (partitions < 1 || replicas < 1) {
             throw new SetupProblem("tideline.log.partitions and tideline.log.replicas must be at least 1");
         }
+        // Kafka refuses a batch that is larger than a segment, and that would stop its partition for good.
+        if (segmentBytes.toBytes() < Topics.MAX_RECORD_BYTES || segmentBytes.toGigabytes() >= 2) {
+            throw new SetupProblem("tideline.log.segment-bytes must be at least 12MB and less than 2GB");
+        }
+        if (maxBytes != null && maxBytes.toBytes() < 1) {
+            throw new SetupProblem("tideline.log.max-bytes must be above zero; leave it out for no limit");
+        }
         if (eraseWithin.toSeconds() < 1) {
             throw new SetupProblem("tideline.log.erase-within must be at least 1s");
         }

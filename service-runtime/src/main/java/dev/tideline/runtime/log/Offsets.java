@@ -5,17 +5,28 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 
-/** Looks up one offset of one partition. */
+/** Looks up a partition's offsets, and moves its start. */
 public final class Offsets {
     private Offsets() {}
 
     /** The high watermark, open transactions included: a reply's commit marker can land before its events' does. */
     public static KafkaFuture<Long> end(Admin admin, TopicPartition partition) {
         return look(admin, partition, OffsetSpec.latest()).thenApply(ListOffsetsResultInfo::offset);
+    }
+
+    public static long start(Admin admin, TopicPartition partition) {
+        return KafkaClients.result(look(admin, partition, OffsetSpec.earliest()))
+                .offset();
+    }
+
+    public static void deleteBefore(Admin admin, TopicPartition partition, long offset) {
+        KafkaClients.result(admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(offset)))
+                .all());
     }
 
     public static KafkaFuture<ListOffsetsResultInfo> look(Admin admin, TopicPartition partition, OffsetSpec spec) {

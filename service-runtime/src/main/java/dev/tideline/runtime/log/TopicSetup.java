@@ -125,6 +125,7 @@ public final class TopicSetup {
         switch (topic) {
             case Topics.EVENTS -> {
                 config.put(TopicConfig.CLEANUP_POLICY_CONFIG, "compact,delete");
+                config.put(TopicConfig.DELETE_RETENTION_MS_CONFIG, stepMs);
                 config.put(TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, stepMs);
                 config.put(
                         TopicConfig.RETENTION_MS_CONFIG,
@@ -140,11 +141,11 @@ public final class TopicSetup {
                 config.put(TopicConfig.CLEANUP_POLICY_CONFIG, "compact");
                 config.put(TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, stepMs);
             }
-            // An order holds only ids, and must last as long as the events that it names.
-            case Topics.ERASURES ->
-                config.put(
-                        TopicConfig.RETENTION_MS_CONFIG,
-                        Long.toString(windows.longest().plus(log.eraseWithin()).toMillis()));
+            // An order must outwait any outage of the projectors, so only the scrubber deletes one.
+            case Topics.ERASURES -> {
+                config.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
+                config.put(TopicConfig.SEGMENT_MS_CONFIG, stepMs);
+            }
             default -> {
                 String keepMs = Long.toString(Math.min(
                         TRANSIENT_RETENTION.toMillis(), 2 * log.erasureStep().toMillis()));
