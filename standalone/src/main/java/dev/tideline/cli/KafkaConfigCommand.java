@@ -9,21 +9,18 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
         name = "kafka-config",
-        description = "Prints a login for the embedded Kafka that can read tideline.events and nothing else.")
+        description =
+                "Prints a login for the embedded Kafka that can read tideline.events and nothing else, for Java clients and `kcat -F`.")
 final class KafkaConfigCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec = CommandSpec.create();
 
     @Mixin
     DataOption data = new DataOption();
-
-    @Option(names = "--kcat", description = "For kcat and other librdkafka clients, rather than Java ones.")
-    boolean kcat;
 
     @Override
     public Integer call() throws IOException {
@@ -32,14 +29,12 @@ final class KafkaConfigCommand implements Callable<Integer> {
             throw new CliException("Tideline has never run in " + directory.root()
                     + ". Run `tideline up` first, or name its directory with --data.");
         }
-        String password = directory.readerPassword();
+
         Stream.of(
                         "bootstrap.servers=" + Files.readString(directory.kafkaAddress()),
                         "security.protocol=SASL_PLAINTEXT",
                         "sasl.mechanism=PLAIN",
-                        kcat
-                                ? "sasl.username=" + EmbeddedBroker.READER + "\nsasl.password=" + password
-                                : "sasl.jaas.config=" + EmbeddedBroker.login(EmbeddedBroker.READER, password),
+                        "sasl.jaas.config=" + EmbeddedBroker.login(EmbeddedBroker.READER, directory.readerPassword()),
                         "isolation.level=read_committed")
                 .forEach(spec.commandLine().getOut()::println);
         return 0;

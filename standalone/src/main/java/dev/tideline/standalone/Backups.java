@@ -22,20 +22,22 @@ public final class Backups {
         }
         Closeable lock = data.lock();
         try (lock) {
-            copy(data.root(), target, false);
+            copy(data.root(), target);
         }
     }
 
-    /** The next start gives every tenant a new epoch, because the seqs after the backup will be given out again. */
     public static void restore(Path backup, DataDirectory data) throws IOException {
         if (!Files.isDirectory(new DataDirectory(backup).kafka())) {
             throw new SetupProblem(backup + " is not a Tideline backup");
         }
-        copy(backup, data.root(), true);
+        copy(backup, data.root());
     }
 
-    /** The target appears whole or not at all. */
-    private static void copy(Path source, Path target, boolean renewEpochs) throws IOException {
+    /**
+     * The target appears whole or not at all. Its first start gives every tenant a new epoch, because the seqs after
+     * the copy will be given out again.
+     */
+    private static void copy(Path source, Path target) throws IOException {
         if (Files.exists(target) && !isEmptyDirectory(target)) {
             throw new SetupProblem(target + " already exists; move it away or name another directory");
         }
@@ -48,9 +50,7 @@ public final class Backups {
                     FileSystemUtils.copyRecursively(source.resolve(name), draft.resolve(name));
                 }
             }
-            if (renewEpochs) {
-                Files.createFile(new DataDirectory(draft).renewalDue());
-            }
+            Files.createFile(new DataDirectory(draft).renewalDue());
             sync(draft);
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
