@@ -11,11 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,10 +154,6 @@ public final class Block {
             }
         }
         return entries;
-    }
-
-    Set<Route> distinctRoutes() {
-        return Arrays.stream(routes).filter(Objects::nonNull).collect(Collectors.toSet());
     }
 
     private static int restLength(Entry entry) {

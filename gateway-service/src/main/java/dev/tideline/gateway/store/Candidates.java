@@ -15,7 +15,7 @@ interface Candidates {
                         .map(lists -> all(lists.stream()
                                 .map(terms -> any(
                                         terms.stream()
-                                                .<Candidates>map(term -> new OfTerm(shelf, term, direction))
+                                                .map(term -> shelf.postings().of(term, direction))
                                                 .toList(),
                                         direction))
                                 .toList()))
@@ -62,39 +62,5 @@ interface Candidates {
                 return agreed;
             }
         };
-    }
-
-    /** Reads ahead, further each time that it has used up what it read. */
-    final class OfTerm implements Candidates {
-        private static final int MAX_READ_AHEAD = 256;
-
-        private final Shelf shelf;
-        private final String term;
-        private final int direction;
-        private long[] buffer = new long[0];
-        private int count;
-        private int next;
-
-        OfTerm(Shelf shelf, String term, int direction) {
-            this.shelf = shelf;
-            this.term = term;
-            this.direction = direction;
-        }
-
-        @Override
-        public long seek(long block) {
-            int before = next;
-            while (next < count && (buffer[next] - block) * direction < 0) {
-                next++;
-            }
-            if (next == count && count == buffer.length) {
-                // A term that is skipped through in leaps gains nothing from reading ahead.
-                boolean leapt = next - before > 1;
-                buffer = new long[leapt ? 2 : Math.min(MAX_READ_AHEAD, Math.max(4, 4 * buffer.length))];
-                count = shelf.readPostings(term, block, direction, buffer);
-                next = 0;
-            }
-            return next < count ? buffer[next] : NONE;
-        }
     }
 }

@@ -20,9 +20,11 @@ import org.rocksdb.CompressionType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
 import org.rocksdb.StringAppendOperator;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
@@ -36,13 +38,16 @@ public final class EventStore implements AutoCloseable {
 
     private final Options options;
     private final WriteOptions unlogged;
+    /** Blocks are cached decoded, so RocksDB keeps its own cache for the index. */
+    private final ReadOptions uncached;
+
     private final RocksDB db;
     private final Compactor compactor;
     private final Cache<Key, Block> blocks;
     private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
     private boolean closed;
 
-    interface Access<T> {
+    private interface Access<T> {
         T with(RocksDB db) throws RocksDBException;
     }
 
@@ -54,14 +59,15 @@ public final class EventStore implements AutoCloseable {
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
                 .setWriteBufferSize(32 * MEGABYTE)
                 .setMaxWriteBufferNumber(3)
+                // Each open file keeps its index and filter in memory.
+                .setMaxOpenFiles(256)
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
                 .setKeepLogFileNum(2)
                 .setTableFormatConfig(new BlockBasedTableConfig()
-                        .setBlockCache(new LRUCache(64 * MEGABYTE))
-                        .setCacheIndexAndFilterBlocks(true)
-                        .setPinL0FilterAndIndexBlocksInCache(true)
+                        .setBlockCache(new LRUCache(32 * MEGABYTE))
                         .setFilterPolicy(new BloomFilter(10)));
         unlogged = new WriteOptions().setDisableWAL(true);
+        uncached = new ReadOptions().setFillCache(false);
         try {
             db = RocksDB.open(options, directory.resolve("log").toString());
         } catch (RocksDBException e) {
@@ -81,18 +87,30 @@ public final class EventStore implements AutoCloseable {
     }
 
     public byte @Nullable [] get(Key key) {
-        return use(db -> Optional.ofNullable(db.get(key.bytes()))).orElse(null);
+        return use(db -> Optional.ofNullable(db.get(uncached, key.bytes()))).orElse(null);
     }
 
     /** Visits the rows below a prefix in order, while the visitor returns true. */
     public void scan(Key prefix, BiPredicate<Key, byte[]> visitor) {
+        scan(prefix, prefix, 1, visitor);
+    }
+
+    void scan(Key prefix, Key from, int direction, BiPredicate<Key, byte[]> visitor) {
         use(db -> {
-            try (RocksIterator rows = db.newIterator()) {
-                rows.seek(prefix.bytes());
-                while (rows.isValid()
-                        && new Key(rows.key()).startsWith(prefix)
-                        && visitor.test(new Key(rows.key()), rows.value())) {
-                    rows.next();
+            // Without bounds, looking past the last row would read the next prefix's, which may be a large block.
+            try (Slice lower = new Slice(prefix.bytes());
+                    Slice upper = new Slice(prefix.end().bytes());
+                    ReadOptions bounded =
+                            new ReadOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);
+                    RocksIterator rows = db.newIterator(bounded)) {
+                if (direction > 0) {
+                    rows.seek(from.bytes());
+                } else {
+                    rows.seekForPrev(from.bytes());
+                }
+                Runnable step = direction > 0 ? rows::next : rows::prev;
+                while (rows.isValid() && visitor.test(new Key(rows.key()), rows.value())) {
+                    step.run();
                 }
                 rows.status();
                 return true;
@@ -122,7 +140,7 @@ public final class EventStore implements AutoCloseable {
     }
 
     /** A closed database would crash the JVM, so every use holds it open. */
-    <T> T use(Access<T> access) {
+    private <T> T use(Access<T> access) {
         lifetime.readLock().lock();
         try {
             if (closed) {
@@ -144,6 +162,7 @@ public final class EventStore implements AutoCloseable {
             closed = true;
             db.close();
             unlogged.close();
+            uncached.close();
             options.close();
         } finally {
             lifetime.writeLock().unlock();

@@ -3,29 +3,27 @@ package dev.tideline.gateway.store;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.Terms;
 import dev.tideline.runtime.disk.Key;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.rocksdb.RocksIterator;
 
-/** One tenant's blocks and their index. The index says only which blocks hold a term, so it costs a row a block, not an event. */
+/** One tenant's blocks and their index. */
 public final class Shelf {
-    private static final byte[] NOTHING = new byte[0];
-
     private final EventStore store;
     private final Key space;
     private final Key blocks;
+    private final Postings postings;
 
     public Shelf(EventStore store, Key space) {
         this.store = store;
         this.space = space;
         blocks = space.tag('b');
+        postings = new Postings(store, space.tag('i'));
     }
 
     public Key space() {
@@ -37,16 +35,16 @@ public final class Shelf {
     }
 
     public void append(StoreBatch batch, List<Entry> entries) {
-        Map<Long, List<Entry>> byBlock =
-                entries.stream().collect(Collectors.groupingBy(entry -> Block.numberOf(entry.seq())));
-        byBlock.forEach((number, own) -> {
-            Key key = blocks.plus(number);
-            batch.append(key, Block.encode(own));
-            batch.changedBlocks().add(key);
-            Set<Route> routes = Collections.newSetFromMap(new IdentityHashMap<>());
-            own.forEach(entry -> routes.add(entry.route()));
-            termsOf(routes).forEach(term -> batch.put(postings(term).plus(number), NOTHING));
-        });
+        SortedMap<Long, Set<String>> termsByBlock = new TreeMap<>();
+        entries.stream()
+                .collect(Collectors.groupingBy(entry -> Block.numberOf(entry.seq())))
+                .forEach((number, own) -> {
+                    Key key = blocks.plus(number);
+                    batch.append(key, Block.encode(own));
+                    batch.changedBlocks().add(key);
+                    termsByBlock.put(number, termsOf(own));
+                });
+        postings.add(batch, termsByBlock);
     }
 
     /** Changes a stored block's entries at once. The change must keep their routes. */
@@ -62,11 +60,17 @@ public final class Shelf {
     }
 
     public void forEachBlockWith(String term, LongConsumer action) {
-        forEachNumber(postings(term), action);
+        Candidates listed = postings.of(term, 1);
+        for (long number = listed.seek(0); number != Candidates.NONE; number = listed.seek(number + 1)) {
+            action.accept(number);
+        }
     }
 
     public void forEachBlock(LongConsumer action) {
-        forEachNumber(blocks, action);
+        store.scan(blocks, (key, encoded) -> {
+            action.accept(key.lastNumber());
+            return true;
+        });
     }
 
     /** Deletes the blocks before this one. */
@@ -74,61 +78,29 @@ public final class Shelf {
         store.scan(blocks, (key, encoded) -> {
             if (key.lastNumber() < number) {
                 store.write(batch -> {
-                    termsOf(new Block(key.lastNumber(), encoded).distinctRoutes())
-                            .forEach(term -> batch.delete(postings(term).plus(key.lastNumber())));
                     batch.delete(key);
                     batch.changedBlocks().add(key);
                 });
             }
             return key.lastNumber() < number;
         });
+        postings.dropBefore(number);
     }
 
-    /** Fills the buffer with the blocks that hold a term, from one block on in a direction, and returns how many. */
-    int readPostings(String term, long from, int direction, long[] buffer) {
-        Key prefix = postings(term);
-        return store.use(db -> {
-            try (RocksIterator rows = db.newIterator()) {
-                if (direction > 0) {
-                    rows.seek(prefix.plus(from).bytes());
-                } else {
-                    rows.seekForPrev(prefix.plus(from).bytes());
-                }
-                int count = 0;
-                while (count < buffer.length && rows.isValid()) {
-                    Key key = new Key(rows.key());
-                    if (!key.startsWith(prefix)) {
-                        break;
-                    }
-                    buffer[count++] = key.lastNumber();
-                    if (direction > 0) {
-                        rows.next();
-                    } else {
-                        rows.prev();
-                    }
-                }
-                rows.status();
-                return count;
-            }
-        });
+    Postings postings() {
+        return postings;
     }
 
-    private void forEachNumber(Key prefix, LongConsumer action) {
-        store.scan(prefix, (key, value) -> {
-            action.accept(key.lastNumber());
-            return true;
-        });
-    }
-
-    private Key postings(String term) {
-        return space.tag('i').plus(term);
-    }
-
-    private static Set<String> termsOf(Set<Route> routes) {
+    @SuppressWarnings("ReferenceEquality") // Neighbours share one route object, which saves listing it again.
+    private static Set<String> termsOf(List<Entry> entries) {
         Set<String> terms = new HashSet<>();
-        for (Route route : routes) {
-            terms.addAll(Terms.ofAudience(route.getAudience()));
-            terms.addAll(Terms.ofType(route.getType()));
+        Route listed = null;
+        for (Entry entry : entries) {
+            if (entry.route() != listed) {
+                listed = entry.route();
+                terms.addAll(Terms.ofAudience(listed.getAudience()));
+                terms.addAll(Terms.ofType(listed.getType()));
+            }
         }
         return terms;
     }
