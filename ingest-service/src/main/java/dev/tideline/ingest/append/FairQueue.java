@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 
 /** One partition's waiting operations. Each tenant's keep their order, and tenants take turns. Not thread-safe. */
@@ -58,6 +59,10 @@ final class FairQueue {
             }
         }
         return batch;
+    }
+
+    LongSummaryStatistics laneWeights() {
+        return turns.stream().mapToLong(lane -> lane.weight).summaryStatistics();
     }
 
     long weight() {

@@ -8,16 +8,21 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 
 /**
  * Keeps a batch in flight on one partition. What arrives meanwhile makes up the next, so batches grow with the load and
- * no timer is waited for. A second goes out only when it is full.
+ * no timer is waited for. A second goes out only when it is full. While a quiet tenant shares the partition with a flood,
+ * batches are small and go one at a time, because the quiet one waits for all that is ahead of it.
  */
 final class PartitionAppender {
     private static final int BATCH_WEIGHT = 1024 * 1024;
+    private static final int CONSIDERATE_WEIGHT = BATCH_WEIGHT / 4;
+    private static final int QUIET_WEIGHT = 16 * 1024;
+    private static final long CONSIDERATE_NANOS = Duration.ofSeconds(2).toNanos();
     private static final int MAX_IN_FLIGHT = 2;
 
     private final FairQueue queue;
@@ -26,6 +31,7 @@ final class PartitionAppender {
     private final Map<String, Flight> inFlight = new HashMap<>();
     private final long timeoutNanos;
     private long batches;
+    private long considerateUntilNanos = System.nanoTime();
 
     private record Flight(List<Waiting> operations, long sentNanos) {}
 
@@ -94,10 +100,25 @@ final class PartitionAppender {
     private void sendReady() {
         while (queue.weight() > 0
                 && (inFlight.isEmpty() || (inFlight.size() < MAX_IN_FLIGHT && queue.weight() >= BATCH_WEIGHT))) {
+            long nowNanos = System.nanoTime();
+            if (inFlight.isEmpty() || nowNanos - considerateUntilNanos >= 0) {
+                noteQuietTenant(nowNanos);
+            }
+            boolean considerate = nowNanos - considerateUntilNanos < 0;
+            if (considerate && !inFlight.isEmpty()) {
+                return;
+            }
             String key = name + batches++;
-            List<Waiting> operations = queue.take(BATCH_WEIGHT);
-            inFlight.put(key, new Flight(operations, System.nanoTime()));
+            List<Waiting> operations = queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT);
+            inFlight.put(key, new Flight(operations, nowNanos));
             sender.accept(key, operations);
+        }
+    }
+
+    private void noteQuietTenant(long nowNanos) {
+        LongSummaryStatistics lanes = queue.laneWeights();
+        if (lanes.getMax() > CONSIDERATE_WEIGHT && lanes.getMin() < QUIET_WEIGHT) {
+            considerateUntilNanos = nowNanos + CONSIDERATE_NANOS;
         }
     }
 }
