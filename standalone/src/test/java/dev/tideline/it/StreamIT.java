@@ -80,18 +80,24 @@ class StreamIT {
 
     @Test
     void aStalledReaderIsDroppedAfterAnUnbrokenRunAndAPromptOneIsNot() {
+        tenant.addMember("bob");
+        String workspace = tenant.addWorkspace("north");
+        tenant.grant("ann", workspace, "");
+        tenant.grant("bob", workspace, "");
         long first = state(ann).getSeq() + 1;
         long last = first + 5999;
-        NewEvent.Builder large = own().addAllObjectIds(Collections.nCopies(30, "x".repeat(100)));
+        NewEvent.Builder large =
+                event("order.paid").setWorkspaceId(workspace).addAllObjectIds(Collections.nCopies(30, "x".repeat(100)));
         try (RawStream stalled = tenant.follow(annToken);
-                RawStream prompt = tenant.follow(annToken)) {
+                RawStream prompt = tenant.follow(tenant.token("bob"))) {
+            await().until(() -> state(ann).getPresencesCount() == 2);
             CompletableFuture<List<Event>> promptly =
                     CompletableFuture.supplyAsync(() -> prompt.through(event -> event.getSeq() == last));
             IntStream.range(0, 6).forEach(count -> tenant.publish(1000, large));
             assertThat(promptly.join()).extracting(Event::getSeq).isEqualTo(seqs(first, last));
 
-            // Reading is the only way to learn of the drop, and reading within 2 s would prevent it.
-            await().pollDelay(Duration.ofSeconds(4)).until(() -> true);
+            // Reading would prevent the drop, so it is seen by the member going offline.
+            await().atMost(Duration.ofSeconds(20)).until(() -> state(ann).getPresencesCount() == 1);
             List<Long> sent = new ArrayList<>();
             assertThatThrownBy(() -> stalled.through(event -> event.hasChange() && !sent.add(event.getSeq())))
                     .hasMessageContainingAll("resource_exhausted", "512");
