@@ -15,12 +15,21 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
+import org.springframework.http.client.ReactorResourceFactory;
 
 /** The three services in one context, on one port. */
 @Configuration(proxyBeanMethods = false)
 @Import({ProjectorConfiguration.class, IngestConfiguration.class, GatewayConfiguration.class})
 @EnableConfigurationProperties(DiskSettings.class)
 class StandaloneConfiguration {
+    /** Event loops of its own. Closing the JVM-wide ones would stop any other platform in this JVM. */
+    @Bean
+    ReactorResourceFactory reactorResourceFactory() {
+        ReactorResourceFactory resources = new ReactorResourceFactory();
+        resources.setUseGlobalResources(false);
+        return resources;
+    }
+
     @Bean
     WriteGuard diskGuard(DataDirectory data, DiskSettings disk) {
         return new DiskGuard(data.root(), disk.minFree());
