@@ -3,21 +3,27 @@
 import { h, icon, styled } from './dom.js';
 
 const TOAST_MS = 6000;
-const HUES = [20, 55, 95, 150, 190, 230, 265, 305, 345];
+/** The golden angle: however many hues are taken, the next lies far from the last few. */
+const HUE_STEP = 137.5;
+const hues = { avatar: new Map(), type: new Map() };
 
 export function iconButton(name, label, onclick) {
   return h('button.icon-button', { type: 'button', title: label, 'aria-label': label, onclick }, icon(name));
 }
 
-/** Gives the same word the same colour everywhere. */
-export function tinted(element, word) {
-  const hash = [...word].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 9973, 0);
-  return styled(element, '--hue', HUES[hash % HUES.length]);
+/** Gives a word the same colour wherever it shows on this page. */
+function tinted(element, taken, word) {
+  if (!taken.has(word)) taken.set(word, (250 + taken.size * HUE_STEP) % 360);
+  return styled(element, '--hue', taken.get(word));
+}
+
+export function typeLabel(type) {
+  return tinted(h('span.type', {}, type), hues.type, type.split('.')[0]);
 }
 
 export function avatar(id, name, presence) {
   const initial = [...name][0]?.toUpperCase();
-  return tinted(h('span.avatar', { 'data-presence': presence, 'aria-hidden': 'true' }, initial), id);
+  return tinted(h('span.avatar', { 'data-presence': presence, 'aria-hidden': 'true' }, initial), hues.avatar, id);
 }
 
 export function emptyState(iconName, title, ...explanation) {

@@ -9,6 +9,8 @@ const RATE_BARS = 5;
 
 export class RateChart {
   #counts = new Map();
+  /** Bars before the history that was read are left blank, not shown as zero. */
+  #knownFromMs = 0;
   #bars = Array.from({ length: BARS }, () => h('span.bar'));
   #rate = h('b');
   #total = h('b');
@@ -27,8 +29,9 @@ export class RateChart {
   }
 
   /** History has only `occurred_at` to go by. */
-  reset(items) {
+  reset({ items, before }) {
     this.#counts.clear();
+    this.#knownFromMs = before ? Math.min(Date.parse(items.at(-1).occurred_at), Date.now()) : 0;
     items.forEach((item) => this.#count(Math.min(Date.parse(item.occurred_at), Date.now()), 1));
     this.#draw();
   }
@@ -51,6 +54,7 @@ export class RateChart {
     const peak = Math.max(...counts);
     this.#bars.forEach((bar, index) => {
       styled(bar, '--share', counts[index] / Math.max(peak, 1)).title = counted(counts[index], 'event');
+      bar.toggleAttribute('data-unknown', (first + index + 1) * BAR_MS < this.#knownFromMs);
     });
     const recentMs = (RATE_BARS - 1) * BAR_MS + (now % BAR_MS);
     this.#rate.textContent = perSecond(sum(counts.slice(-RATE_BARS)), recentMs);

@@ -1,9 +1,8 @@
 // One event, and what it points at. The feed carries only ids, so the values are read now, with the caller's access.
 
 import { fill, h } from '../app/dom.js';
-import { iconButton } from '../app/widgets.js';
+import { iconButton, typeLabel } from '../app/widgets.js';
 import { jsonBlock, parseExactly } from './json.js';
-import { typeLabel } from './list.js';
 
 const MOST_OBJECTS = 20;
 

@@ -3,7 +3,7 @@
 import { fill, h, icon } from '../app/dom.js';
 
 export class Filters {
-  #types = h('input', { type: 'search', placeholder: 'Types, such as order.*, message.created', 'aria-label': 'Types', list: 'type-patterns' });
+  #types = h('input', { type: 'search', placeholder: 'Types, such as order.*', 'aria-label': 'Types', list: 'type-patterns' });
   #patterns = h('datalist', { id: 'type-patterns' });
   #workspace = h('select', { 'aria-label': 'Workspace' });
   #brand = h('select', { 'aria-label': 'Brand' });

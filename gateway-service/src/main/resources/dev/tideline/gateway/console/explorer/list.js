@@ -1,14 +1,10 @@
 // The events, newest first. New ones wait while the list is paused or scrolled, so that rows stay where they are read.
 
 import { coalesced, fill, h, icon, keyedList } from '../app/dom.js';
-import { complain, counted, timeOf, tinted } from '../app/widgets.js';
+import { complain, counted, timeOf, typeLabel } from '../app/widgets.js';
 
 const MOST_LIVE_ROWS = 400;
 const COLUMNS = ['Time', 'Type', 'Objects', 'Scope', 'Actor'];
-
-export function typeLabel(type) {
-  return tinted(h('span.type', {}, type), type.split('.')[0]);
-}
 
 export class EventList {
   #items = [];

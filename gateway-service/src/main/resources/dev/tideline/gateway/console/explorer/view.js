@@ -30,7 +30,7 @@ export function explorerView({ api, stage, staff, showStatus, fail }) {
 
   function onHistory(history, reason = '') {
     notice.textContent = reason;
-    chart.reset(history.items);
+    chart.reset(history);
     filters.suggest(history.items);
     list.reset(history, filters.narrowed
       ? emptyState('search', 'No event matches', 'Widen the filters, or wait: a new match appears here at once.')
@@ -56,7 +56,7 @@ export function explorerView({ api, stage, staff, showStatus, fail }) {
     followFeed(scoped, parameters, { showStatus, onHistory, onEvents }).catch((error) => {
       if (!filters.narrowed || !['invalid_argument', 'not_found'].includes(error.code)) return fail(error);
       showStatus('stopped');
-      chart.reset([]);
+      chart.reset(NO_EVENTS);
       list.reset(NO_EVENTS, emptyState('alert', 'The feed refused this filter', error.message));
     });
   }
