@@ -39,6 +39,11 @@ class ConsoleIT {
     }
 
     @Test
+    void theBareAddressLeadsToIt() {
+        assertThat(nobody.get("/").headers().firstValue("location")).contains("/console");
+    }
+
+    @Test
     void aSecondDemoAddsOnlyTraffic() throws Exception {
         Process first = demo("--no-traffic");
         String output = new String(first.getInputStream().readAllBytes(), UTF_8);

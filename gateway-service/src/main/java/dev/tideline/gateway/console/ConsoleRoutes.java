@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -35,7 +36,17 @@ public final class ConsoleRoutes implements Routes {
 
     @Override
     public List<Endpoint> endpoints() {
-        return List.of(Endpoint.get(PAGE, ConsoleRoutes::serve), Endpoint.get(FILES, ConsoleRoutes::serve));
+        return List.of(
+                Endpoint.get("/", ConsoleRoutes::redirect),
+                Endpoint.get(PAGE, ConsoleRoutes::serve),
+                Endpoint.get(FILES, ConsoleRoutes::serve));
+    }
+
+    /** The server's bare address is the first thing that a newcomer opens. */
+    private static Mono<Void> redirect(Exchange exchange) {
+        exchange.response().setStatusCode(HttpStatus.FOUND);
+        exchange.response().getHeaders().set(HttpHeaders.LOCATION, PAGE);
+        return exchange.response().setComplete();
     }
 
     private static Mono<Void> serve(Exchange exchange) {

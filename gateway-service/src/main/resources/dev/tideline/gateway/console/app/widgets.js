@@ -13,7 +13,7 @@ export function iconButton(name, label, onclick) {
 
 /** Gives a word the same colour wherever it shows on this page. */
 function tinted(element, taken, word) {
-  if (!taken.has(word)) taken.set(word, (250 + taken.size * HUE_STEP) % 360);
+  if (!taken.has(word)) taken.set(word, (165 + taken.size * HUE_STEP) % 360);
   return styled(element, '--hue', taken.get(word));
 }
 

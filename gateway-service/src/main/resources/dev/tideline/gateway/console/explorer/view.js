@@ -30,6 +30,7 @@ export function explorerView({ api, stage, staff, showStatus, fail }) {
 
   function onHistory(history, reason = '') {
     notice.textContent = reason;
+    select(null);
     chart.reset(history);
     filters.suggest(history.items);
     list.reset(history, filters.narrowed
