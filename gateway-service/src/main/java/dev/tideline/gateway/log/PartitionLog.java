@@ -110,6 +110,12 @@ public final class PartitionLog {
             if (known != null && known.epoch().equals(epoch) && known.row().getLastErasureSeq() > cutSeq) {
                 return false;
             }
+            // The tenant may have been deleted and made again since the tail was read.
+            if (known != null
+                    && !Epochs.sameLineage(known.epoch(), epoch)
+                    && known.atMs(known.head()) > events.get(0).getAtMs()) {
+                return false;
+            }
             write(writes -> writes.open(tenant, epoch).backfill(epoch, cutSeq, events), nextOffset);
         }
         releaseWaiters();
