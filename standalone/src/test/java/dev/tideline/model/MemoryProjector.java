@@ -1,0 +1,121 @@
+package dev.tideline.model;
+
+import com.google.protobuf.Parser;
+import dev.tideline.internal.Answer;
+import dev.tideline.internal.Caller;
+import dev.tideline.internal.Operation;
+import dev.tideline.internal.OperationBatch;
+import dev.tideline.internal.Query;
+import dev.tideline.internal.Reply;
+import dev.tideline.projector.engine.Engine;
+import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.v1.GetStateRequest;
+import dev.tideline.v1.GetStateResponse;
+import dev.tideline.v1.OperationResponse;
+import java.time.Instant;
+import java.util.List;
+
+/** The real engine over bytes in memory, with a clock that only the test moves. */
+final class MemoryProjector {
+    /** Small, so that runs both fill and trim the tail. */
+    private static final int KEEP_EVENTS = 200;
+
+    private static final long CACHE_BYTES = 1024 * 1024;
+
+    final MemoryStore store;
+    long nowMs = Instant.parse("2027-01-01T12:00:00Z").toEpochMilli();
+    private Engine engine;
+    private long batches;
+
+    MemoryProjector(MemoryStore store) {
+        this.store = store;
+        restart();
+    }
+
+    /** With the tenant and these plain members. */
+    static MemoryProjector withMembers(String... ids) {
+        MemoryProjector projector = new MemoryProjector(new MemoryStore());
+        projector.staff("CreateTenant", "");
+        for (String id : ids) {
+            projector.staff("AddMember", "id: %s", id);
+        }
+        return projector;
+    }
+
+    MemoryProjector fork() {
+        MemoryProjector fork = new MemoryProjector(store.copy());
+        fork.nowMs = nowMs;
+        fork.batches = batches;
+        return fork;
+    }
+
+    void restart() {
+        engine = new Engine(store, 1, KEEP_EVENTS, CACHE_BYTES);
+    }
+
+    Engine.Outcome run(List<Operation> operations) {
+        Engine.Outcome outcome = engine.run(
+                OperationBatch.newBuilder()
+                        .setEntropy(batches++)
+                        .addAllOperations(operations)
+                        .build(),
+                nowMs);
+        engine.committed();
+        return outcome;
+    }
+
+    /** Sends the operation as ingest does: again for as long as it is unfinished. */
+    OperationResponse call(Operation operation) {
+        Reply reply = run(List.of(operation)).replies().get(0);
+        if (reply.hasFailure()) {
+            throw Refusal.of(reply.getFailure());
+        }
+        return reply.getUnfinished() ? call(operation) : reply.getResponse();
+    }
+
+    OperationResponse as(String memberId, String method, String fields, Object... values) {
+        return call(Calls.operation(Calls.client(memberId), method, fields, values));
+    }
+
+    OperationResponse staff(String method, String fields, Object... values) {
+        return call(Calls.operation(Calls.STAFF, method, fields, values));
+    }
+
+    String newChannel(String fields, Object... values) {
+        return staff("CreateChannel", "name: 'talk' " + fields, values)
+                .getChannel()
+                .getId();
+    }
+
+    <T> T read(Parser<T> parser, Query query) {
+        Answer answer = engine.ask(query);
+        if (answer.hasFailure()) {
+            throw Refusal.of(answer.getFailure());
+        }
+        return Wire.decode(parser, answer.getResult());
+    }
+
+    GetStateResponse state(Caller caller) {
+        return read(
+                GetStateResponse.parser(),
+                Query.newBuilder()
+                        .setCaller(caller)
+                        .setGetState(GetStateRequest.getDefaultInstance())
+                        .build());
+    }
+
+    long head() {
+        return engine.ask(Calls.query(Calls.STAFF, "GetServerInfo", "")).getSeq();
+    }
+
+    boolean sweep(int budget) {
+        return engine.sweep(nowMs, budget);
+    }
+
+    void sweepAll() {
+        if (sweep(500)) {
+            sweepAll();
+        }
+    }
+}
