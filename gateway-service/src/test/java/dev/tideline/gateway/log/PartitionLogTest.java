@@ -1,0 +1,247 @@
+package dev.tideline.gateway.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tideline.gateway.log.PartitionLog.Arrival;
+import dev.tideline.gateway.store.Block;
+import dev.tideline.gateway.store.ScratchStore;
+import dev.tideline.gateway.view.ReaderView;
+import dev.tideline.gateway.view.Selection;
+import dev.tideline.gateway.view.TypePatterns;
+import dev.tideline.internal.Caller;
+import dev.tideline.internal.View;
+import dev.tideline.runtime.event.Erasures;
+import dev.tideline.runtime.event.EventId;
+import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.v1.Audience;
+import dev.tideline.v1.Change;
+import dev.tideline.v1.Envelope;
+import dev.tideline.v1.Erasure;
+import dev.tideline.v1.Event;
+import dev.tideline.v1.Message;
+import dev.tideline.v1.MessageChange;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+import net.jqwik.api.Example;
+import net.jqwik.api.lifecycle.BeforeTry;
+
+class PartitionLogTest extends ScratchStore {
+    private static final String TENANT = "acme";
+    private static final String EPOCH = "aaaaaaaaaa000000";
+    private static final String RENEWED = "aaaaaaaaaa111111";
+    private static final String REBORN = "bbbbbbbbbb000000";
+
+    private PartitionLog partition;
+
+    @BeforeTry
+    void open() {
+        partition = new PartitionLog(store, "topic", 0);
+    }
+
+    @Example
+    void aRedactionFillsTheGapThatCompactionLeft() {
+        append(EPOCH, 1, 2, 4, 5);
+        assertThat(log().floor()).isEqualTo(4);
+
+        redact(EPOCH, 3);
+        append(EPOCH, 6);
+
+        assertThat(texts()).containsExactly("1", "2", "", "4", "5", "6");
+    }
+
+    @Example
+    void aLoneRedactionDoesNotPassForTheStartOfTheLog() {
+        append(EPOCH, 6);
+        redact(EPOCH, 2);
+        append(EPOCH, 7);
+        open();
+
+        assertThat(texts()).containsExactly("6", "7");
+        assertThat(log().hasSince(2, 0)).isFalse();
+    }
+
+    @Example
+    void aRedactionAfterRetentionTookItsOrderIsNotTheHeadForLong() {
+        redact(EPOCH, 2);
+        append(EPOCH, 7);
+
+        assertThat(texts()).containsExactly("7");
+    }
+
+    @Example
+    void anEventThatComesTwiceIsKeptOnceAndStaysErased() {
+        append(EPOCH, 1, 2);
+        erase(3, Erasure.newBuilder().addSeqs(1));
+        append(EPOCH, 1, 2, 4);
+
+        assertThat(texts()).containsExactly("", "2", "3", "4");
+    }
+
+    @Example
+    void aRestartKeepsTheOffsetAndAnotherTopicDoesNot() {
+        append(EPOCH, 1, 2);
+        long offset = partition.nextOffset();
+        open();
+        assertThat(partition.nextOffset()).isEqualTo(offset);
+        assertThat(texts()).containsExactly("1", "2");
+
+        partition = new PartitionLog(store, "another topic", 0);
+
+        assertThat(partition.nextOffset()).isEqualTo(PartitionLog.FROM_THE_START);
+        assertThat(log()).isNull();
+    }
+
+    @Example
+    void backfillAddsWhatRetentionTookAndWakesNobody() {
+        append(EPOCH, 4, 5);
+        Watch watch = watch();
+        assertThat(log().needsBackfill(4)).isTrue();
+
+        assertThat(backfill(EPOCH, 5, 2, 3, 4, 5)).isTrue();
+
+        assertThat(texts()).containsExactly("2", "3", "4", "5");
+        assertThat(log().needsBackfill(4)).isFalse();
+        assertThat(watch.look().firstPending()).isEqualTo(Watch.NOTHING);
+    }
+
+    @Example
+    void backfillFromBeforeAnErasureIsTurnedDown() {
+        append(EPOCH, 2);
+        erase(3, Erasure.newBuilder().addSeqs(1));
+
+        assertThat(backfill(EPOCH, 2, 1, 2)).isFalse();
+        assertThat(texts()).containsExactly("2", "3");
+    }
+
+    @Example
+    void backfillFromADeletedTenantLeavesItsSuccessorAlone() {
+        append(EPOCH, 2);
+        erase(3, Erasure.newBuilder().setWholeTenant(true));
+        append(REBORN, 1);
+
+        assertThat(backfill(EPOCH, 2, 1, 2)).isFalse();
+        assertThat(log().epoch()).isEqualTo(REBORN);
+    }
+
+    @Example
+    void aRenewedEpochEndsStreamsAndRenamesHistory() {
+        append(EPOCH, 1, 2);
+        Watch watch = watch();
+
+        append(RENEWED, 3);
+
+        assertThat(watch.look().ending().code()).isEqualTo(Code.UNAVAILABLE);
+        assertThat(partition.holds(TENANT, EPOCH, 1)).isFalse();
+        assertThat(texts()).containsExactly("1", "2", "3");
+        Block block = log().shelf().block(0);
+        assertThat(Wire.decode(Change.parser(), block.bytes(), block.itemOffset(1), block.itemLength(1))
+                        .getId())
+                .isEqualTo(new EventId(RENEWED, 1).toString());
+    }
+
+    @Example
+    void aSeqThatIsUsedAgainAfterARestoreIsAFork() {
+        append(EPOCH, 1, 2, 3);
+
+        assertThatThrownBy(() -> append(RENEWED, 2)).isInstanceOf(PartitionLog.Forked.class);
+    }
+
+    @Example
+    void aTenantThatIsMadeAgainHasNothingOfItsFormerLife() {
+        append(EPOCH, 1, 2, 3);
+        Watch watch = watch();
+        erase(4, Erasure.newBuilder().setWholeTenant(true));
+        assertThat(watch.look().ending().code()).isEqualTo(Code.PERMISSION_DENIED);
+
+        append(REBORN, 1);
+        redact(EPOCH, 2);
+        open();
+
+        assertThat(texts()).containsExactly("1");
+        assertThat(log().shelf().block(0).route(3)).isNull();
+    }
+
+    @Example
+    void trimmingRaisesTheFloorForGood() {
+        append(EPOCH, LongStream.rangeClosed(1, 200).toArray());
+
+        partition.trim(log(), 199);
+        open();
+
+        assertThat(texts()).containsExactly("199", "200");
+        assertThat(log().shelf().block(0).route(1)).isNull();
+    }
+
+    @Example
+    void theWindowStartsAtTheFirstEventCommittedInIt() {
+        append(EPOCH, LongStream.rangeClosed(3, 200).toArray());
+
+        for (long sinceMs = 0; sinceMs <= 2010; sinceMs++) {
+            assertThat(log().firstSince(sinceMs, 200)).isEqualTo(Math.max(3, (sinceMs + 9) / 10));
+        }
+    }
+
+    private TenantLog log() {
+        return partition.tenant(TENANT);
+    }
+
+    private Watch watch() {
+        ReaderView view = new ReaderView(
+                Caller.newBuilder().setSubject("al").build(),
+                View.newBuilder().setMemberNumber(1).build());
+        return log().watchers().add(new Selection(view, TypePatterns.ALL, true, "", ""), log().head(), () -> {});
+    }
+
+    private void append(String epoch, long... seqs) {
+        take(events(epoch, seqs), false);
+    }
+
+    private void redact(String epoch, long seq) {
+        take(List.of(Erasures.strip(event(epoch, seq))), true);
+    }
+
+    private void erase(long seq, Erasure.Builder order) {
+        take(List.of(event(EPOCH, seq).toBuilder().setErasure(order).build()), false);
+    }
+
+    private boolean backfill(String epoch, long cutSeq, long... seqs) {
+        return partition.backfill(TENANT, epoch, cutSeq, events(epoch, seqs));
+    }
+
+    private void take(List<Envelope> events, boolean redaction) {
+        partition.append(
+                events.stream().map(event -> new Arrival(event, redaction)).toList(), partition.nextOffset() + 10);
+    }
+
+    /** Of the events from the floor to the head. Each was sent with its seq as its text. */
+    private List<String> texts() {
+        return LongStream.rangeClosed(log().floor(), log().head())
+                .mapToObj(seq -> {
+                    Block block = log().shelf().block(Block.numberOf(seq));
+                    int slot = Block.slotOf(seq);
+                    return Wire.decode(Event.parser(), block.bytes(), block.eventOffset(slot), block.eventLength(slot));
+                })
+                .map(event -> event.getMessageCreated().getText())
+                .toList();
+    }
+
+    private static List<Envelope> events(String epoch, long... seqs) {
+        return Arrays.stream(seqs).mapToObj(seq -> event(epoch, seq)).toList();
+    }
+
+    private static Envelope event(String epoch, long seq) {
+        return Envelope.newBuilder()
+                .setTenant(TENANT)
+                .setEpoch(epoch)
+                .setSeq(seq)
+                .setAtMs(10 * seq + (epoch.equals(REBORN) ? 10_000 : 0))
+                .setType("message.created")
+                .setAudience(Audience.newBuilder().setKind(Audience.Kind.KIND_EVERYONE))
+                .setMessage(MessageChange.newBuilder()
+                        .setMessage(Message.newBuilder().setText(Long.toString(seq))))
+                .build();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.tideline.projector.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.Int32Value;
+import dev.tideline.runtime.disk.Key;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.TreeMap;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+
+class OverlayTest {
+    private static final List<Table<Int32Value>> TABLES = List.of(
+            Table.cached('\1', Int32Value.getDefaultInstance()), Table.uncached('\2', Int32Value.getDefaultInstance()));
+
+    @Property(tries = 100, seed = "1", shrinking = ShrinkingMode.OFF)
+    void actsAsAMapWithUndo(@ForAll Random random) {
+        Table<Int32Value> table = TABLES.get(random.nextInt(2));
+        CachedStore store = SortedBytes.cached();
+        Overlay overlay = new Overlay(store);
+        NavigableMap<Key, Int32Value> written = new TreeMap<>();
+        NavigableMap<Key, Int32Value> kept = new TreeMap<>();
+        NavigableMap<Key, Int32Value> current = new TreeMap<>();
+        for (int step = 0; step < 150; step++) {
+            Slot<Int32Value> slot = anySlot(overlay, table, random);
+            switch (random.nextInt(12)) {
+                case 0 -> {
+                    overlay.undo();
+                    current = new TreeMap<>(kept);
+                }
+                case 1, 2 -> {
+                    overlay.keep();
+                    kept = new TreeMap<>(current);
+                }
+                case 3 -> {
+                    overlay.writeThrough();
+                    overlay = new Overlay(store);
+                    kept = new TreeMap<>(current);
+                    written = kept;
+                }
+                case 4, 5, 6 -> {
+                    overlay.delete(slot.key());
+                    current.remove(slot.key());
+                }
+                default -> {
+                    overlay.put(slot, Int32Value.of(step));
+                    current.put(slot.key(), Int32Value.of(step));
+                }
+            }
+            assertReadsAs(current, overlay, table, random);
+            assertReadsAs(written, store, table, random);
+        }
+    }
+
+    private static void assertReadsAs(
+            NavigableMap<Key, Int32Value> expected, Cut cut, Table<Int32Value> table, Random random) {
+        Slot<Int32Value> slot = anySlot(cut, table, random);
+        assertThat(slot.find()).isEqualTo(expected.get(slot.key()));
+
+        int most = 1 + random.nextInt(12);
+        List<Map.Entry<Key, Int32Value>> visited = new ArrayList<>();
+        cut.in(table).scan(slot.key(), (key, row) -> visited.add(Map.entry(key, row)) && visited.size() < most);
+        assertThat(visited)
+                .isEqualTo(expected.tailMap(slot.key()).entrySet().stream()
+                        .limit(most)
+                        .toList());
+    }
+
+    /** Around 255, where a key's last byte is the highest. */
+    private static Slot<Int32Value> anySlot(Cut cut, Table<Int32Value> table, Random random) {
+        return cut.in(table).at(248 + random.nextInt(16));
+    }
+}
