@@ -1,0 +1,47 @@
+package dev.tideline.gateway.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+
+class PostingsTest extends ScratchStore {
+    /** Many rows' worth, so that cursors read ahead, leap and run out. */
+    private static final int BLOCKS = 60_000;
+
+    @Property(tries = 40, seed = "1", shrinking = ShrinkingMode.OFF)
+    void seeksAsASortedSetDoes(@ForAll Random random) {
+        Postings postings = new Postings(store, newSpace());
+        NavigableSet<Long> blocks = new TreeSet<>();
+        for (int batches = 1 << random.nextInt(7); batches > 0; batches--) {
+            SortedMap<Long, Set<String>> added = new TreeMap<>();
+            random.longs(4, 0, BLOCKS).forEach(block -> added.put(block, Set.of("term")));
+            added.put(1024L * random.nextInt(1, 50) - random.nextInt(2), Set.of("term"));
+            blocks.addAll(added.keySet());
+            added.putIfAbsent(random.nextLong(BLOCKS), Set.of("terms"));
+            store.write(batch -> postings.add(batch, added));
+        }
+        long firstKept = random.nextBoolean() ? 0 : random.nextLong(BLOCKS / 2);
+        postings.dropBefore(firstKept);
+
+        Candidates forwards = postings.of("term", 1);
+        Candidates backwards = postings.of("term", -1);
+        int stride = 64 << random.nextInt(8);
+        for (long step = 0; firstKept + step < BLOCKS; step += random.nextInt(stride)) {
+            assertThat(forwards.seek(firstKept + step))
+                    .isEqualTo(Objects.requireNonNullElse(blocks.ceiling(firstKept + step), Candidates.NONE));
+            // Dropped blocks may still be listed.
+            long earlier = Objects.requireNonNullElse(blocks.floor(BLOCKS - step), Candidates.NONE);
+            assertThat(Math.max(firstKept - 1, backwards.seek(BLOCKS - step)))
+                    .isEqualTo(Math.max(firstKept - 1, earlier));
+        }
+    }
+}
