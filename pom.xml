@@ -33,6 +33,7 @@
     <bucket4j.version>8.21.0</bucket4j.version>
     <error-prone.version>2.42.0</error-prone.version>
     <jqwik.version>1.9.3</jqwik.version>
+    <mcp.version>2.2.0</mcp.version>
     <nullaway.version>0.14.4</nullaway.version>
     <picocli.version>4.7.7</picocli.version>
     <roaring.version>1.6.30</roaring.version>

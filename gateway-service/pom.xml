@@ -21,13 +21,47 @@
       <groupId>org.rocksdb</groupId>
       <artifactId>rocksdbjni</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp</artifactId>
+      <version>${mcp.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.build.directory}/descriptors</directory>
+        <targetPath>dev/tideline/gateway/schema</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
+        <executions>
+          <!-- The public API with its comments, which the generated classes drop. -->
+          <execution>
+            <id>describe-api</id>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <sourceDirectories>
+                <sourceDirectory>${project.basedir}/../schemas/src/main/protobuf</sourceDirectory>
+              </sourceDirectories>
+              <javaEnabled>false</javaEnabled>
+              <embedSourcesInClassOutputs>false</embedSourcesInClassOutputs>
+              <registerAsCompilationRoot>false</registerAsCompilationRoot>
+              <outputDescriptorFile>${project.build.directory}/descriptors/api.binpb</outputDescriptorFile>
+              <outputDescriptorIncludeImports>true</outputDescriptorIncludeImports>
+              <outputDescriptorIncludeSourceInfo>true</outputDescriptorIncludeSourceInfo>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -10,9 +10,11 @@ import dev.tideline.gateway.feed.FeedRoutes;
 import dev.tideline.gateway.log.LocalLog;
 import dev.tideline.gateway.log.Tailer;
 import dev.tideline.gateway.log.Trimmer;
+import dev.tideline.gateway.mcp.McpRoutes;
 import dev.tideline.gateway.reads.EmojiRoutes;
 import dev.tideline.gateway.reads.Reads;
 import dev.tideline.gateway.reads.ServerRoutes;
+import dev.tideline.gateway.schema.SchemaRoutes;
 import dev.tideline.gateway.signal.Signals;
 import dev.tideline.gateway.sse.SseRoutes;
 import dev.tideline.gateway.sse.Tickets;
@@ -148,5 +150,15 @@ public class GatewayConfiguration {
                 .or(() -> Optional.ofNullable(environment.getProperty("tideline.internal.secret")))
                 .orElseGet(() -> UUID.randomUUID().toString());
         return new SseRoutes(tokens, new Tickets(secret, clock), consistency, feed, subscriptions);
+    }
+
+    @Bean
+    SchemaRoutes schemaRoutes() {
+        return new SchemaRoutes();
+    }
+
+    @Bean
+    Routes mcpRoutes(Tokens tokens, SchemaRoutes schema, Feed feed, Reads reads) {
+        return new McpRoutes(tokens, schema.api(), feed, reads);
     }
 }

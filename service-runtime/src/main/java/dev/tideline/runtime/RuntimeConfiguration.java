@@ -11,6 +11,7 @@ import dev.tideline.runtime.health.Readiness;
 import dev.tideline.runtime.health.ReadinessCheck;
 import dev.tideline.runtime.http.HttpSettings;
 import dev.tideline.runtime.http.NoUpgrade;
+import dev.tideline.runtime.http.QuietResets;
 import dev.tideline.runtime.http.Router;
 import dev.tideline.runtime.http.Routes;
 import dev.tideline.runtime.rpc.Procedures;
@@ -70,6 +71,12 @@ public class RuntimeConfiguration {
     @Bean
     NettyServerCustomizer noUpgrade() {
         return server -> server.doOnChannelInit((observer, channel, address) -> NoUpgrade.install(channel));
+    }
+
+    @Bean
+    NettyServerCustomizer quietResets() {
+        return server -> server.doOnChannelInit(
+                (observer, channel, address) -> channel.pipeline().addLast(new QuietResets()));
     }
 
     /** Lazy, because a projector verifies no tokens. */

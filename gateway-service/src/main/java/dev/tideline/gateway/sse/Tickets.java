@@ -10,7 +10,6 @@ import com.nimbusds.jose.JWSObject;
 import com.nimbusds.jose.Payload;
 import com.nimbusds.jose.crypto.MACSigner;
 import com.nimbusds.jose.crypto.MACVerifier;
-import com.nimbusds.jose.crypto.impl.HMAC;
 import dev.tideline.internal.Caller;
 import dev.tideline.runtime.event.Wire;
 import dev.tideline.runtime.failure.Code;
@@ -37,7 +36,9 @@ public final class Tickets {
         this.clock = clock;
         try {
             // A key of its own, so that no ticket passes for a token, and no token for a ticket.
-            key = HMAC.compute("HmacSHA256", secret.getBytes(UTF_8), "stream tickets".getBytes(UTF_8), null);
+            key = new MACSigner(secret)
+                    .sign(new JWSHeader(JWSAlgorithm.HS256), "stream tickets".getBytes(UTF_8))
+                    .decode();
         } catch (JOSEException e) {
             throw new IllegalStateException(e);
         }

@@ -21,7 +21,7 @@ class TicketsTest {
     private static final String TICKET = gateway("shared", 0).issue(ADA).text();
 
     private static Tickets gateway(String secret, long nowMs) {
-        return new Tickets(secret, Clock.fixed(Instant.ofEpochMilli(nowMs), ZoneOffset.UTC));
+        return new Tickets(secret.repeat(8), Clock.fixed(Instant.ofEpochMilli(nowMs), ZoneOffset.UTC));
     }
 
     @Test

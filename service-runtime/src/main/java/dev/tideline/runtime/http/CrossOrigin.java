@@ -10,20 +10,26 @@ import org.springframework.web.cors.CorsConfiguration;
 /** CORS for the origins that the operator names. Tokens travel in headers, so credentials are never allowed. */
 final class CrossOrigin {
     private final CorsConfiguration origins = new CorsConfiguration();
+    private final boolean off;
 
     CrossOrigin(List<String> allowedOrigins) {
         origins.setAllowedOriginPatterns(allowedOrigins);
+        off = allowedOrigins.isEmpty();
     }
 
     /** Adds the headers that an allowed origin needs, and tells whether they are the whole answer. */
     boolean answersPreflight(Exchange exchange) {
+        if (off) {
+            return false;
+        }
+        HttpHeaders headers = exchange.response().getHeaders();
+        // Also when the origin is absent or refused, or a cache would give that answer to an allowed one.
+        headers.add(HttpHeaders.VARY, HttpHeaders.ORIGIN);
         String origin = origins.checkOrigin(exchange.header(HttpHeaders.ORIGIN));
         if (origin == null) {
             return false;
         }
-        HttpHeaders headers = exchange.response().getHeaders();
         headers.setAccessControlAllowOrigin(origin);
-        headers.add(HttpHeaders.VARY, HttpHeaders.ORIGIN);
         headers.setAccessControlExposeHeaders(List.of("x-request-id", "retry-after", "grpc-status", "grpc-message"));
         if (!exchange.request().getMethod().equals(HttpMethod.OPTIONS)) {
             return false;

@@ -1,8 +1,12 @@
 package dev.tideline.runtime.rpc;
 
+import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
+import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The five-byte envelope that Connect streams, gRPC and gRPC-Web put around each message. */
@@ -30,5 +34,21 @@ public final class Frames {
         }
         byte[] message = Arrays.copyOfRange(body, HEADER_BYTES, body.length);
         return (body[0] & COMPRESSED) == 0 ? message : Gzip.inflate(message, compression);
+    }
+
+    /** Adds a piece of a body to {@code pending}, and takes out the frames that are now whole. */
+    static List<byte[]> completedBy(byte[] piece, ByteBuf pending) {
+        if (piece.length > pending.writableBytes()) {
+            throw Code.RESOURCE_EXHAUSTED.because("more than " + pending.capacity() + " bytes are waiting to be read");
+        }
+        pending.writeBytes(piece);
+        List<byte[]> frames = new ArrayList<>();
+        while (pending.readableBytes() >= HEADER_BYTES
+                && pending.readableBytes() - HEADER_BYTES >= pending.getUnsignedInt(1)) {
+            byte[] frame = new byte[HEADER_BYTES + pending.getInt(1)];
+            pending.readBytes(frame).discardReadBytes();
+            frames.add(frame);
+        }
+        return frames;
     }
 }

@@ -7,6 +7,8 @@ import dev.tideline.runtime.event.Names;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.http.Exchange;
 import dev.tideline.runtime.json.JsonBytes;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -16,11 +18,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.web.util.UriUtils;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 
 /** What differs between the protocols that carry a call: framing, header names, and where the outcome goes. */
@@ -60,6 +64,18 @@ enum Protocol {
         return this == CONNECT_UNARY
                 ? exchange.body(0).map(body -> Gzip.inflate(body, compression))
                 : exchange.body(Frames.HEADER_BYTES).map(body -> Frames.unwrap(body, compression));
+    }
+
+    /** Each message of a streamed request, as soon as it is whole. At most {@code maxBytes} may wait. */
+    Flux<byte[]> readMessages(Exchange exchange, int maxBytes) {
+        String compression = exchange.header(compressionHeader);
+        ByteBuf pending =
+                Unpooled.wrappedBuffer(new byte[Frames.HEADER_BYTES + maxBytes]).clear();
+        HttpServerRequest request = ServerHttpRequestDecorator.getNativeRequest(exchange.request());
+        return request.receive()
+                .asByteArray()
+                .concatMapIterable(piece -> Frames.completedBy(piece, pending), 1)
+                .map(frame -> Frames.unwrap(frame, compression));
     }
 
     Optional<Duration> timeout(Exchange exchange) {

@@ -1,0 +1,120 @@
+package dev.tideline.gateway.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.Descriptors.MethodDescriptor;
+import dev.tideline.gateway.feed.Feed;
+import dev.tideline.gateway.feed.FeedQuery;
+import dev.tideline.gateway.reads.Reads;
+import dev.tideline.gateway.schema.Api;
+import dev.tideline.internal.Caller;
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.http.Exchange;
+import dev.tideline.runtime.http.Parameters;
+import dev.tideline.runtime.json.ProtoJson;
+import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncToolSpecification;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import io.modelcontextprotocol.spec.McpSchema.Tool;
+import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** {@code events.list}, and a tool for each Get and List of ServerService: GetRecords is {@code records.get}. */
+record Tools(Api api, Feed feed, Reads reads) {
+    private static final String FEED = "events.list";
+
+    List<AsyncToolSpecification> all() {
+        return Stream.concat(
+                        Stream.of(feedTool()),
+                        Reads.service().getMethods().stream()
+                                .filter(method -> method.getName().matches("(Get|List).+"))
+                                .map(this::readTool))
+                .toList();
+    }
+
+    private AsyncToolSpecification feedTool() {
+        ObjectNode input = api.inlined(api.call(FEED).input());
+        // A tool answers at once.
+        List<String> names = List.copyOf(
+                input.withObjectProperty("properties").without("wait").propertyNames());
+        return tool(FEED, api.call(FEED), input, (caller, arguments) -> {
+            Parameters parameters = asParameters(arguments);
+            parameters.allowOnly(FEED, names);
+            return feed.list(caller, FeedQuery.parse(parameters))
+                    .map(page -> UTF_8.decode(page).toString());
+        });
+    }
+
+    private AsyncToolSpecification readTool(MethodDescriptor method) {
+        String[] verbAndNoun = method.getName()
+                .replaceAll("\\B(?=[A-Z])", "_")
+                .toLowerCase(Locale.ROOT)
+                .split("_", 2);
+        Api.Call call = api.call(method.getName());
+        Reads.Read read = reads.of(method);
+        return tool(
+                verbAndNoun[1] + "." + verbAndNoun[0],
+                call,
+                api.inlined(call.input()),
+                (caller, arguments) -> read.handler()
+                        .apply(
+                                caller,
+                                ProtoJson.parse(JsonMapper.shared().writeValueAsBytes(arguments), read.prototype()))
+                        .map(wire -> new String(ProtoJson.print(method.getOutputType(), wire), UTF_8)));
+    }
+
+    private AsyncToolSpecification tool(
+            String name, Api.Call call, ObjectNode input, BiFunction<Caller, JsonNode, Mono<String>> answer) {
+        Tool tool = Tool.builder(
+                        name,
+                        McpTransport.JSON,
+                        input.put("additionalProperties", false).toString())
+                .description(call.description())
+                .outputSchema(McpTransport.JSON, api.inlined(call.output()).toString())
+                .annotations(ToolAnnotations.builder()
+                        .readOnlyHint(true)
+                        .openWorldHint(false)
+                        .build())
+                .build();
+        return new AsyncToolSpecification(
+                tool,
+                (context, request) -> Mono.defer(() -> answer.apply(
+                                McpTransport.callerIn(context),
+                                JsonMapper.shared()
+                                        .valueToTree(Objects.requireNonNullElse(request.arguments(), Map.of()))))
+                        // The SDK checks each result against its schema, which is too long a job for a connection's
+                        // thread.
+                        .publishOn(Schedulers.parallel())
+                        .map(json -> CallToolResult.builder()
+                                .addTextContent(json)
+                                .structuredContent(McpTransport.JSON, json)
+                                .build())
+                        .onErrorResume(
+                                Refusal.class,
+                                refusal -> Mono.just(CallToolResult.builder()
+                                        .addTextContent(new String(Exchange.errorJson(refusal), UTF_8))
+                                        .isError(true)
+                                        .build())));
+    }
+
+    private static Parameters asParameters(JsonNode arguments) {
+        Map<String, List<String>> values = new HashMap<>();
+        arguments.forEachEntry((name, value) -> values.put(
+                name,
+                (value.isArray() ? value.valueStream() : Stream.of(value))
+                        .filter(item -> !item.isNull())
+                        .map(item -> item.isString() ? item.asString() : item.toString())
+                        .toList()));
+        return new Parameters(values);
+    }
+}

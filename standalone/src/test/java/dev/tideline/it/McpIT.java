@@ -1,0 +1,97 @@
+package dev.tideline.it;
+
+import static dev.tideline.it.PlainCaller.json;
+import static dev.tideline.it.PlainCaller.ok;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+class McpIT {
+    private final PlainCaller staff = PlainCaller.staffOfNewTenant(TestServer.shared());
+    private final PlainCaller ada = staff.addMember("ada");
+
+    @Test
+    void everyToolOnlyReads() {
+        JsonNode tools = ask(ada, "tools/list", "{}").at("/result/tools");
+        assertThat(tools)
+                .extracting(tool -> tool.get("name").asString())
+                .contains("events.list", "records.get", "records.list", "state.get")
+                .allMatch(name -> name.endsWith(".get") || name.endsWith(".list"));
+        assertThat(tools).allMatch(tool -> tool.at("/annotations/readOnlyHint").asBoolean());
+        assertThat(tools.at("/0/inputSchema/properties").propertyNames())
+                .containsExactly("after", "types", "limit", "from_now", "newest_first", "before", "brand", "workspace");
+    }
+
+    @Test
+    void eventsListIsTheCallersOwnFeed() {
+        staff.publish("order.created", "ada");
+        staff.publish("order.audited", "");
+        String arguments = "{\"types\":[\"order.*\"],\"limit\":5,\"after\":null}";
+
+        JsonNode page = call(ada, "events.list", arguments).get("structuredContent");
+        assertThat(page).isEqualTo(ok(ada.get("/v1/events?types=order.*&limit=5")));
+        assertThat(page.get("items")).hasSize(1);
+        assertThat(call(staff, "events.list", arguments).at("/structuredContent/items"))
+                .hasSize(2);
+    }
+
+    @Test
+    void aHiddenRecordIsLeftOut() {
+        staff.operate("PutRecord", "{\"entity\":\"order\",\"id\":\"own\",\"fields\":\"{}\",\"memberId\":\"ada\"}");
+        staff.operate("PutRecord", "{\"entity\":\"order\",\"id\":\"hidden\",\"fields\":\"{}\"}");
+        assertThat(call(ada, "records.get", "{\"entity\":\"order\",\"ids\":[\"own\",\"hidden\"]}")
+                        .at("/structuredContent/records"))
+                .extracting(record -> record.get("id").asString())
+                .containsExactly("own");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            events.list   | {"limit":201}         | limit
+            events.list   | {"wait":5}            | wait
+            events.list   | {"after":{"a":1}}     | after
+            records.list  | {"entty":"order"}     | entty
+            messages.list | {"channelId":"none"}  | not_found
+            """)
+    void aRefusalIsAToolErrorThatNamesItsCause(String tool, String arguments, String cause) {
+        JsonNode result = call(ada, tool, arguments);
+        assertThat(result.get("isError").asBoolean()).isTrue();
+        assertThat(result.at("/content/0/text").asString()).contains(cause);
+    }
+
+    @Test
+    void anUnknownToolOrMethodIsAJsonRpcError() {
+        assertThat(ask(ada, "tools/call", "{\"name\":\"events.publish\"}")
+                        .at("/error/code")
+                        .asInt())
+                .isEqualTo(-32602);
+        assertThat(ask(ada, "prompts/list", "{}").at("/error/code").asInt()).isEqualTo(-32601);
+        assertThat(ask(ada, "tools/call", "null").has("error")).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "null", "[]", "{}", "{\"method\":7,\"id\":{}}", "{"})
+    void whatIsNotJsonRpcIsRefused(String body) {
+        assertThat(json(ada.post("/mcp", body).body()).get("code").asString()).isEqualTo("invalid_argument");
+    }
+
+    @Test
+    void itNeedsATokenAndHasNoStream() {
+        assertThat(ada.withToken("").post("/mcp", "{}").statusCode()).isEqualTo(401);
+        assertThat(ada.get("/mcp").statusCode()).isEqualTo(405);
+    }
+
+    private static JsonNode call(PlainCaller caller, String tool, String arguments) {
+        return ask(caller, "tools/call", "{\"name\":\"%s\",\"arguments\":%s}".formatted(tool, arguments))
+                .get("result");
+    }
+
+    private static JsonNode ask(PlainCaller caller, String method, String params) {
+        return ok(caller.post(
+                "/mcp", "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"%s\",\"params\":%s}".formatted(method, params)));
+    }
+}
