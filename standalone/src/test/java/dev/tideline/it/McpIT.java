@@ -70,7 +70,7 @@ class McpIT {
                         .asInt())
                 .isEqualTo(-32602);
         assertThat(ask(ada, "prompts/list", "{}").at("/error/code").asInt()).isEqualTo(-32601);
-        assertThat(ask(ada, "tools/call", "null").has("error")).isTrue();
+        assertThat(ask(ada, "tools/call", "null").at("/error/code").asInt()).isEqualTo(-32602);
     }
 
     @ParameterizedTest

@@ -16,6 +16,7 @@ import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncToolSpecif
 import io.modelcontextprotocol.server.McpStatelessServerHandler;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
+import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
 import io.modelcontextprotocol.spec.McpStatelessServerTransport;
 import java.io.IOException;
 import java.util.List;
@@ -73,10 +74,21 @@ final class McpTransport implements McpStatelessServerTransport {
             exchange.response().setStatusCode(HttpStatus.ACCEPTED);
             return exchange.response().setComplete();
         }
-        return Mono.defer(() -> requireNonNull(handler)
-                        .handleRequest(McpTransportContext.create(Map.of(CALLER, caller)), request))
+        return answer(caller, request)
                 .flatMap(response ->
                         exchange.send(Exchange.JSON, JsonMapper.shared().writeValueAsBytes(response)));
+    }
+
+    private Mono<JSONRPCResponse> answer(Caller caller, JSONRPCRequest request) {
+        try {
+            return requireNonNull(handler).handleRequest(McpTransportContext.create(Map.of(CALLER, caller)), request);
+        } catch (RuntimeException e) {
+            // All that the SDK does before it returns is read the params.
+            return Mono.just(JSONRPCResponse.error(
+                    request.id(),
+                    new JSONRPCResponse.JSONRPCError(
+                            McpSchema.ErrorCodes.INVALID_PARAMS, "params is missing, or does not fit the method")));
+        }
     }
 
     private static McpSchema.JSONRPCMessage parse(byte[] body) {
