@@ -9,16 +9,13 @@ import com.google.protobuf.Message;
 import dev.tideline.ingest.append.OperationLog;
 import dev.tideline.ingest.shape.RequestShape;
 import dev.tideline.internal.Operation;
-import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.http.Endpoint;
 import dev.tideline.runtime.http.Routes;
 import dev.tideline.runtime.rpc.Procedures;
-import dev.tideline.v1.OperationResponse;
 import dev.tideline.v1.PublishRequest;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
-import reactor.core.publisher.Mono;
 
 /** An endpoint for each method of OperationService, found from its descriptor. */
 record OperationRoutes(Procedures procedures, OperationLog log, List<WriteGuard> guards) implements Routes {
@@ -39,16 +36,9 @@ record OperationRoutes(Procedures procedures, OperationLog log, List<WriteGuard>
             if (!call.idempotencyKey().isEmpty()) {
                 operation.setIdempotencyKey(call.idempotencyKey()).setFingerprint(fingerprint(method, request));
             }
-            return submit(RequestShape.canonical(operation)).map(Message::toByteArray);
-        });
-    }
-
-    private Mono<OperationResponse> submit(Operation operation) {
-        guards.forEach(guard -> guard.check(operation));
-        return log.append(operation).flatMap(reply -> switch (reply.getOutcomeCase()) {
-            case RESPONSE -> Mono.just(reply.getResponse());
-            case UNFINISHED -> submit(operation);
-            case FAILURE, OUTCOME_NOT_SET -> Mono.error(Refusal.of(reply.getFailure()));
+            Operation checked = RequestShape.canonical(operation);
+            guards.forEach(guard -> guard.check(checked));
+            return log.append(checked).map(Message::toByteArray);
         });
     }
 

@@ -2,6 +2,8 @@ package dev.tideline.ingest.append;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
 import dev.tideline.ingest.IngestSettings;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.OperationBatch;
@@ -14,6 +16,7 @@ import dev.tideline.runtime.log.LiveTopic;
 import dev.tideline.runtime.log.LogSettings;
 import dev.tideline.runtime.log.Topics;
 import dev.tideline.runtime.log.Worker;
+import dev.tideline.v1.OperationResponse;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.security.SecureRandom;
@@ -77,13 +80,22 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
                 .register(meters);
     }
 
-    public Mono<Reply> append(Operation operation) {
-        return Mono.create(caller -> {
-            Waiting waiting = new Waiting(operation, caller);
-            if (!partitions.get(log.partitionOf(waiting.tenant())).offer(waiting)) {
-                caller.error(Refusal.overloaded("too many operations are waiting; this one was not applied", 1));
-            }
-        });
+    public Mono<OperationResponse> append(Operation operation) {
+        return append(operation.getCaller().getTenant(), operation.toByteString());
+    }
+
+    private Mono<OperationResponse> append(String tenant, ByteString operation) {
+        return Mono.<Reply>create(caller -> {
+                    if (!partitions.get(log.partitionOf(tenant)).offer(new Waiting(tenant, operation, caller))) {
+                        caller.error(
+                                Refusal.overloaded("too many operations are waiting; this one was not applied", 1));
+                    }
+                })
+                .flatMap(reply -> switch (reply.getOutcomeCase()) {
+                    case RESPONSE -> Mono.just(reply.getResponse());
+                    case UNFINISHED -> append(tenant, operation);
+                    case FAILURE, OUTCOME_NOT_SET -> Mono.error(Refusal.of(reply.getFailure()));
+                });
     }
 
     @Override
@@ -106,7 +118,12 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
     private void send(int partition, String key, List<Waiting> operations) {
         OperationBatch.Builder batch =
                 OperationBatch.newBuilder().setReplyKey(key).setEntropy(entropy.nextLong());
-        operations.forEach(waiting -> batch.addOperations(waiting.operation()));
+        // A message and its bytes are the same on the wire, so the operations need not be decoded to be batched.
+        UnknownFieldSet.Field.Builder encoded = UnknownFieldSet.Field.newBuilder();
+        operations.forEach(waiting -> encoded.addLengthDelimited(waiting.operation()));
+        batch.setUnknownFields(UnknownFieldSet.newBuilder()
+                .addField(OperationBatch.OPERATIONS_FIELD_NUMBER, encoded.build())
+                .build());
         Callback onFailure = (sent, error) -> {
             if (error != null) {
                 LOG.warn("A batch for partition {} was not acknowledged: {}", partition, error.toString());

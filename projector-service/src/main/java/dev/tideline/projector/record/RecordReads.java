@@ -25,7 +25,7 @@ import java.util.Map;
 /** Records by id and in pages. */
 public final class RecordReads {
     private static final int USUAL_LIMIT = 200;
-    private static final int MAX_BATCH_BYTES = 64 * 1024 * 1024;
+    private static final int MAX_BATCH_BYTES = 16 * 1024 * 1024;
 
     private RecordReads() {}
 
@@ -42,7 +42,7 @@ public final class RecordReads {
             }
             if (bytes > MAX_BATCH_BYTES) {
                 throw Code.RESOURCE_EXHAUSTED.because(
-                        "these records are more than the limit of 64 MiB: ask for fewer ids");
+                        "these records are more than the limit of 16 MiB: ask for fewer ids");
             }
         }
         return response.build();

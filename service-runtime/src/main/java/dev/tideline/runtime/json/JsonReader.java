@@ -44,6 +44,7 @@ final class JsonReader {
                 builder.setField(field, readValue(json, builder, field, -1));
             } else if (json.currentToken() == JsonToken.START_ARRAY) {
                 for (int index = 0; json.nextToken() != JsonToken.END_ARRAY; index++) {
+                    ProtoJson.checkListSize(field.getName(), index + 1);
                     builder.addRepeatedField(field, readValue(json, builder, field, index));
                 }
             } else {

@@ -12,6 +12,7 @@ import tools.jackson.core.json.JsonFactory;
 
 /** The proto3 JSON mapping for the types of Tideline's calls. Stricter than protobuf's JsonFormat, and far faster. */
 public final class ProtoJson {
+    private static final int MAX_LIST_SIZE = 100_000;
     private static final JsonFactory FACTORY = new JsonFactory();
 
     private ProtoJson() {}
@@ -30,6 +31,13 @@ public final class ProtoJson {
             return (T) message;
         } catch (JacksonException e) {
             throw Refusal.invalid("malformed JSON: " + describe(e));
+        }
+    }
+
+    /** No list of any request may be this long. Refusing it while decoding keeps 4 MiB of empty items from filling the heap. */
+    public static void checkListSize(String field, int size) {
+        if (size > MAX_LIST_SIZE) {
+            throw Refusal.invalid(field + " has more than 100,000 items, which is over the limit of any list");
         }
     }
 

@@ -1,11 +1,16 @@
 package dev.tideline.runtime.rpc;
 
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Descriptors;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.DiscardUnknownFieldsParser;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import com.google.protobuf.WireFormat;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.json.ProtoJson;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 
 /** How a call's messages are written. */
 public enum Encoding {
@@ -17,10 +22,22 @@ public enum Encoding {
             return bytes.length == 0 ? prototype : ProtoJson.parse(bytes, prototype);
         }
         try {
+            checkListSizes(bytes, prototype.getDescriptorForType());
             return DiscardUnknownFieldsParser.wrap(prototype.getParserForType()).parseFrom(bytes);
-        } catch (InvalidProtocolBufferException e) {
+        } catch (IOException e) {
             throw Refusal.invalid("the body is not a protobuf "
                     + prototype.getDescriptorForType().getName() + ": " + e.getMessage());
+        }
+    }
+
+    private static void checkListSizes(byte[] bytes, Descriptor type) throws IOException {
+        CodedInputStream in = CodedInputStream.newInstance(bytes);
+        Map<Integer, Integer> sizes = new HashMap<>();
+        for (int tag = in.readTag(); tag != 0 && in.skipField(tag); tag = in.readTag()) {
+            Descriptors.FieldDescriptor field = type.findFieldByNumber(WireFormat.getTagFieldNumber(tag));
+            if (field != null && field.isRepeated()) {
+                ProtoJson.checkListSize(field.getName(), sizes.merge(field.getNumber(), 1, Integer::sum));
+            }
         }
     }
 
