@@ -1,5 +1,6 @@
 package dev.tideline.model;
 
+import java.util.Map;
 import static dev.tideline.model.Turn.found;
 import static dev.tideline.model.Turn.require;
 
@@ -96,11 +97,11 @@ record MemberRules(Turn turn, World world) {
         turn.tellScope("member.erased", id, "");
     }
 
-    void revokeTokens(String id) {
+    void revokeTokens(String id, Map<Holder, Long> revokedAtSecond) {
         turn.permit(turn.isAdmin() || turn.is(id));
         Long second = turn.nowMs / 1000;
-        if (!second.equals(world.revokedAtSecond.put(new Holder(id, turn.caller.getStaff()), second))) {
-            world.revokedAtSecond.put(new Holder(id, false), second);
+        if (!second.equals(revokedAtSecond.put(new Holder(id, turn.caller.getStaff()), second))) {
+            revokedAtSecond.put(new Holder(id, false), second);
             turn.tellScope("tokens.revoked", id, id);
         }
     }

@@ -27,6 +27,9 @@ final class Model {
     long head;
     private final Map<KeyUse, FirstUse> keys = new HashMap<>();
 
+    /** Revocations outlive the tenant. */
+    private final Map<Holder, Long> revokedAtSecond = new HashMap<>();
+
     private record KeyUse(Holder holder, String key) {}
 
     private record FirstUse(ByteString fingerprint, long seq) {}
@@ -62,10 +65,11 @@ final class Model {
         if (world == null) {
             require(holder.staff(), Code.PERMISSION_DENIED);
             require(operation.hasCreateTenant(), Code.NOT_FOUND);
-        } else {
-            require(
-                    operation.getCaller().getIssuedAtEpochSecond() > world.revokedAtSecond.getOrDefault(holder, -1L),
-                    Code.UNAUTHENTICATED);
+        }
+        require(
+                operation.getCaller().getIssuedAtEpochSecond() > revokedAtSecond.getOrDefault(holder, -1L),
+                Code.UNAUTHENTICATED);
+        if (world != null) {
             require(holder.staff() || world.members.containsKey(holder.subject()), Code.PERMISSION_DENIED);
         }
     }
@@ -142,7 +146,7 @@ final class Model {
             case UNBAN -> () -> members.unban(op.getUnban().getId());
             case ERASE_MEMBER -> () -> members.erase(op.getEraseMember().getId());
             case REVOKE_TOKENS ->
-                () -> members.revokeTokens(op.getRevokeTokens().getMemberId());
+                () -> members.revokeTokens(op.getRevokeTokens().getMemberId(), revokedAtSecond);
             case CREATE_ROLE -> () -> members.createRole(op.getCreateRole().getName());
             case UPDATE_ROLE ->
                 () -> members.renameRole(

@@ -31,7 +31,6 @@ final class World {
     /** Everyone who has been a member, and whether it has been erased since. */
     final Map<String, Boolean> erased = new HashMap<>();
 
-    final Map<Holder, Long> revokedAtSecond = new HashMap<>();
     final Map<String, Role> roles = new LinkedHashMap<>();
     final Map<String, Room> rooms = new LinkedHashMap<>();
     final Map<String, Post> posts = new LinkedHashMap<>();

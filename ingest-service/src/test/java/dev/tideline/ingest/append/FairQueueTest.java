@@ -1,9 +1,8 @@
 package dev.tideline.ingest.append;
 
+import com.google.protobuf.ByteString;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tideline.internal.Caller;
-import dev.tideline.internal.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,10 +77,7 @@ class FairQueueTest {
 
     private static Waiting waiting(String tenant, int number) {
         return new Waiting(
-                Operation.newBuilder()
-                        .setCaller(Caller.newBuilder().setTenant(tenant))
-                        .setRequestId("%03d".formatted(number))
-                        .build(),
+                tenant, ByteString.copyFromUtf8("%03d".formatted(number)),
                 null);
     }
 }

@@ -43,7 +43,7 @@ final class Decisions {
             case REMOVE_MEMBER -> MemberDecisions.remove(step, operation.getRemoveMember());
             case UNBAN -> MemberDecisions.unban(step, operation.getUnban());
             case ERASE_MEMBER -> MemberDecisions.erase(step, operation.getEraseMember());
-            case REVOKE_TOKENS -> Revocations.revoke(step, operation.getRevokeTokens());
+            case REVOKE_TOKENS -> Revocations.revoke(step, tenant, operation.getRevokeTokens());
             case CREATE_ROLE -> Roles.create(step, operation.getCreateRole());
             case UPDATE_ROLE -> Roles.update(step, operation.getUpdateRole());
             case DELETE_ROLE -> Roles.delete(step, operation.getDeleteRole());

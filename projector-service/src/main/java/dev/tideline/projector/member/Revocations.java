@@ -17,22 +17,22 @@ import java.util.concurrent.TimeUnit;
 
 /** RevokeTokens: its decision, its applier and the check that every call passes. */
 public final class Revocations {
-    /** The latest revocation of a subject's tokens on each plane. */
+    /** The latest revocation of a subject's tokens on each plane. It outlives its tenant, as the tokens may. */
     private static final Table<TokenRevocation> LATEST = Table.cached('v', TokenRevocation.getDefaultInstance());
 
     private Revocations() {}
 
     public static boolean refuses(TenantState state, Caller caller) {
         return TokenRules.isRevoked(
-                caller, latest(state, caller.getSubject(), caller.getStaff()).orEmpty());
+                caller, latest(state, caller.getTenant(), caller.getSubject(), caller.getStaff()).orEmpty());
     }
 
-    public static OperationResponse.Builder revoke(Step step, RevokeTokensRequest request) {
+    public static OperationResponse.Builder revoke(Step step, String tenant, RevokeTokensRequest request) {
         String id = request.getMemberId();
         step.viewer().requireAdminOr(id);
         boolean includesStaff = step.viewer().isStaff();
         long second = TimeUnit.MILLISECONDS.toSeconds(step.nowMs());
-        if (latest(step.state(), id, includesStaff).orEmpty().getThroughEpochSecond() < second) {
+        if (latest(step.state(), tenant, id, includesStaff).orEmpty().getThroughEpochSecond() < second) {
             step.emit(step.event(OwnType.TOKENS_REVOKED, Audiences.self(id), id)
                     .setRevocation(TokenRevocation.newBuilder()
                             .setMemberId(id)
@@ -44,13 +44,13 @@ public final class Revocations {
 
     public static void apply(Edit edit, Envelope event) {
         TokenRevocation revocation = event.getRevocation();
-        edit.put(latest(edit.state(), revocation.getMemberId(), false), revocation);
+        edit.put(latest(edit.state(), event.getTenant(), revocation.getMemberId(), false), revocation);
         if (revocation.getIncludesStaff()) {
-            edit.put(latest(edit.state(), revocation.getMemberId(), true), revocation);
+            edit.put(latest(edit.state(), event.getTenant(), revocation.getMemberId(), true), revocation);
         }
     }
 
-    private static Slot<TokenRevocation> latest(TenantState state, String subject, boolean staff) {
-        return state.in(LATEST).at(subject).at(staff ? "staff" : "");
+    private static Slot<TokenRevocation> latest(TenantState state, String tenant, String subject, boolean staff) {
+        return state.cut().in(LATEST).at(tenant).at(subject).at(staff ? "staff" : "");
     }
 }
