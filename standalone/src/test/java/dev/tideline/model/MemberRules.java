@@ -1,6 +1,5 @@
 package dev.tideline.model;
 
-import java.util.Map;
 import static dev.tideline.model.Turn.found;
 import static dev.tideline.model.Turn.require;
 
@@ -14,6 +13,7 @@ import dev.tideline.v1.Role;
 import dev.tideline.v1.SetMemberRolesRequest;
 import dev.tideline.v1.UpdateMemberRequest;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The model's members, tokens and roles. */

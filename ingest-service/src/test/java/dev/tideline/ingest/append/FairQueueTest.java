@@ -1,8 +1,8 @@
 package dev.tideline.ingest.append;
 
-import com.google.protobuf.ByteString;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,8 +76,6 @@ class FairQueueTest {
     }
 
     private static Waiting waiting(String tenant, int number) {
-        return new Waiting(
-                tenant, ByteString.copyFromUtf8("%03d".formatted(number)),
-                null);
+        return new Waiting(tenant, ByteString.copyFromUtf8("%03d".formatted(number)), null);
     }
 }

@@ -24,7 +24,9 @@ public final class Revocations {
 
     public static boolean refuses(TenantState state, Caller caller) {
         return TokenRules.isRevoked(
-                caller, latest(state, caller.getTenant(), caller.getSubject(), caller.getStaff()).orEmpty());
+                caller,
+                latest(state, caller.getTenant(), caller.getSubject(), caller.getStaff())
+                        .orEmpty());
     }
 
     public static OperationResponse.Builder revoke(Step step, String tenant, RevokeTokensRequest request) {
