@@ -25,6 +25,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     public static final String READER = "reader";
     static final String HOST = "127.0.0.1";
     static final String ADMIN = "tideline";
+    private static final int NODE_ID = 1;
     private static final String CONTROLLER = "CONTROLLER";
 
     private final KafkaRaftServer server;
@@ -32,6 +33,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     EmbeddedBroker(DataDirectory data, int port, LogSettings log) {
         format(data.kafka());
         server = new KafkaRaftServer(KafkaConfig.fromProps(settings(data, port, log), false), Time.SYSTEM);
+        StaleRegistration.clear(server, NODE_ID);
         server.startup();
     }
 
@@ -59,7 +61,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         try {
             new Formatter()
                     .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-                    .setNodeId(1)
+                    .setNodeId(NODE_ID)
                     .setClusterId(Uuid.randomUuid().toString())
                     .setControllerListenerName(CONTROLLER)
                     .setReleaseVersion(MetadataVersion.latestProduction())
