@@ -1,13 +1,13 @@
 package dev.tideline.projector;
 
 import dev.tideline.internal.Query;
-import dev.tideline.runtime.event.Wire;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.http.Endpoint;
 import dev.tideline.runtime.http.Exchange;
 import dev.tideline.runtime.http.Routes;
 import dev.tideline.runtime.query.InternalSettings;
 import dev.tideline.runtime.query.Projection;
+import dev.tideline.runtime.wire.Wire;
 import java.util.List;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;

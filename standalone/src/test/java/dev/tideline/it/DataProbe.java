@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.tideline.runtime.event.Wire;
 import dev.tideline.runtime.log.Topics;
+import dev.tideline.runtime.wire.Wire;
 import dev.tideline.standalone.DataDirectory;
 import dev.tideline.standalone.EmbeddedBroker;
 import dev.tideline.v1.Envelope;

@@ -15,8 +15,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tideline.client.FeedFilter;
 import dev.tideline.client.TidelineClient;
-import dev.tideline.runtime.event.Wire;
 import dev.tideline.runtime.log.Topics;
+import dev.tideline.runtime.wire.Wire;
 import dev.tideline.schemas.EventsTopic;
 import dev.tideline.v1.AddReactionRequest;
 import dev.tideline.v1.Change;

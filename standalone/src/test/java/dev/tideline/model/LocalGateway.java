@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tideline.gateway.log.PartitionLog;
 import dev.tideline.gateway.log.TenantLog;
+import dev.tideline.gateway.store.EncodedEnvelope;
 import dev.tideline.gateway.store.EventStore;
 import dev.tideline.gateway.store.Scan;
 import dev.tideline.gateway.view.ReaderView;
@@ -11,9 +12,8 @@ import dev.tideline.gateway.view.Selection;
 import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.View;
-import dev.tideline.projector.engine.SavedEvent;
-import dev.tideline.runtime.event.Wire;
-import dev.tideline.v1.Envelope;
+import dev.tideline.projector.step.SavedEvent;
+import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Event;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,7 +44,7 @@ final class LocalGateway implements AutoCloseable {
     void take(List<SavedEvent> events) {
         partition.append(
                 events.stream()
-                        .map(event -> new PartitionLog.Arrival(Wire.decode(Envelope.parser(), event.encoded()), false))
+                        .map(event -> EncodedEnvelope.of(event.encoded()))
                         .toList(),
                 partition.nextOffset() + events.size() + 1);
     }

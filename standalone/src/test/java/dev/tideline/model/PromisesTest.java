@@ -9,9 +9,9 @@ import dev.tideline.internal.Operation.RequestCase;
 import dev.tideline.internal.Reply;
 import dev.tideline.model.World.Room;
 import dev.tideline.projector.engine.Engine;
-import dev.tideline.projector.engine.SavedEvent;
 import dev.tideline.runtime.event.MemberSets;
 import dev.tideline.runtime.event.OwnType;
+import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.ListMessagesResponse;
 import dev.tideline.v1.ListRecordsResponse;
@@ -119,7 +119,7 @@ class PromisesTest {
 
     private void judge(Model model, List<Operation> batch, Engine.Outcome outcome, long nowMs) {
         Map<String, List<Envelope>> byRequest = outcome.events().stream()
-                .map(SavedEvent::envelope)
+                .map(event -> Wire.decode(Envelope.parser(), event.encoded()))
                 .collect(Collectors.groupingBy(Envelope::getRequestId));
         for (int index = 0; index < batch.size(); index++) {
             Operation operation = batch.get(index);

@@ -3,6 +3,7 @@ package dev.tideline.gateway.consistency;
 import dev.tideline.gateway.log.LocalLog;
 import dev.tideline.gateway.log.PartitionLog;
 import dev.tideline.gateway.log.TenantLog;
+import dev.tideline.gateway.store.EncodedEnvelope;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Caller;
@@ -12,12 +13,11 @@ import dev.tideline.internal.TailQuery;
 import dev.tideline.internal.View;
 import dev.tideline.internal.ViewQuery;
 import dev.tideline.runtime.event.TokenRules;
-import dev.tideline.runtime.event.Wire;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.log.Windows;
 import dev.tideline.runtime.query.Projection;
-import dev.tideline.v1.Envelope;
+import dev.tideline.runtime.wire.Wire;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -133,17 +133,18 @@ public final class Consistency {
                 .filter(tail -> tail.getEpoch().equals(answer.getEpoch()))
                 .publishOn(Schedulers.boundedElastic())
                 .flatMap(tail -> {
-                    List<Envelope> events = Wire.decode(TailChunk.parser(), tail.getResult()).getEventsList().stream()
-                            .map(event -> Wire.decode(Envelope.parser(), event))
-                            .filter(event -> event.getSeq() <= answer.getSeq())
-                            .toList();
+                    List<EncodedEnvelope> events =
+                            Wire.decode(TailChunk.parser(), tail.getResult()).getEventsList().stream()
+                                    .map(event -> EncodedEnvelope.of(event.toByteArray()))
+                                    .filter(event -> event.seq() <= answer.getSeq())
+                                    .toList();
                     if (!events.isEmpty()) {
                         return partition.backfill(caller.getTenant(), answer.getEpoch(), tail.getSeq(), events)
                                 ? backfill(
                                         partition,
                                         caller,
                                         answer,
-                                        events.get(events.size() - 1).getSeq())
+                                        events.get(events.size() - 1).seq())
                                 : Mono.empty();
                     }
                     return Mono.justOrEmpty(partition.tenant(caller.getTenant()))

@@ -3,6 +3,7 @@ package dev.tideline.gateway.feed;
 import com.google.protobuf.Descriptors;
 import dev.tideline.gateway.store.Block;
 import dev.tideline.runtime.json.JsonBytes;
+import dev.tideline.runtime.wire.WireReader;
 import dev.tideline.v1.Actor;
 import dev.tideline.v1.Change;
 import dev.tideline.v1.ChangeData;
@@ -22,9 +23,6 @@ public final class ItemWriter {
     private static final byte[][] ACTOR_KEYS = keysOf(Actor.getDescriptor(), "{");
 
     private final JsonBytes out;
-    private byte[] wire = new byte[0];
-    private int at;
-    private int end;
 
     private byte[] sharedWire = new byte[0];
     private int sharedAt;
@@ -37,104 +35,87 @@ public final class ItemWriter {
     }
 
     public void write(Block block, int slot) {
-        wire = block.bytes();
-        at = block.itemOffset(slot);
-        end = at + block.itemLength(slot);
-        text(ID, Change.ID_FIELD_NUMBER);
-        if (repeatsShared()) {
+        WireReader item = new WireReader(block.bytes(), block.itemOffset(slot), block.itemLength(slot));
+        item.next();
+        text(ID, item, Change.ID_FIELD_NUMBER);
+        if (repeatsShared(item, block.itemOffset(slot) + block.itemLength(slot))) {
             out.repeat(sharedJsonAt, sharedJsonLength);
-            at += sharedLength;
+            item.nextAt(item.fieldOffset() + sharedLength);
         } else {
-            writeShared();
+            writeShared(item);
         }
-        int itemEnd = enter(Change.DATA_FIELD_NUMBER);
-        list(OBJECT_IDS, ChangeData.OBJECT_IDS_FIELD_NUMBER);
-        list(CHANGED_FIELDS, ChangeData.CHANGED_FIELDS_FIELD_NUMBER);
-        end = itemEnd;
-        text(REQUEST_ID, Change.REQUEST_ID_FIELD_NUMBER);
+        WireReader data = enter(item, Change.DATA_FIELD_NUMBER);
+        list(OBJECT_IDS, data, ChangeData.OBJECT_IDS_FIELD_NUMBER);
+        list(CHANGED_FIELDS, data, ChangeData.CHANGED_FIELDS_FIELD_NUMBER);
+        text(REQUEST_ID, item, Change.REQUEST_ID_FIELD_NUMBER);
         out.raw('}');
     }
 
-    private boolean repeatsShared() {
-        int dataAt = at + sharedLength;
+    /** The comparison takes in the tag of the data, so that the shared part cannot be only the start of a longer one. */
+    private boolean repeatsShared(WireReader item, int itemEnd) {
+        int from = item.fieldOffset();
         return sharedLength > 0
-                && dataAt < end
-                && wire[dataAt] >> 3 == Change.DATA_FIELD_NUMBER
-                && Arrays.equals(wire, at, dataAt, sharedWire, sharedAt, sharedAt + sharedLength);
+                && from + sharedLength < itemEnd
+                && Arrays.equals(
+                        item.bytes(), from, from + sharedLength + 1, sharedWire, sharedAt, sharedAt + sharedLength + 1);
     }
 
-    private void writeShared() {
-        sharedWire = wire;
-        sharedAt = at;
+    private void writeShared(WireReader item) {
+        sharedWire = item.bytes();
+        sharedAt = item.fieldOffset();
         sharedJsonAt = out.size();
         for (int field = Change.OBJECT_FIELD_NUMBER; field < Change.DATA_FIELD_NUMBER; field++) {
             if (field == Change.SCHEMA_VERSION_FIELD_NUMBER) {
-                out.raw(KEYS[field]).number(take(field) ? varint() : 0);
+                out.raw(KEYS[field]).number(item.varint());
+                item.next();
             } else if (field == Change.ACTOR_FIELD_NUMBER) {
                 out.raw(KEYS[field]);
-                int itemEnd = enter(field);
+                WireReader actor = enter(item, field);
                 for (int part = 1; part < ACTOR_KEYS.length; part++) {
-                    text(ACTOR_KEYS[part], part);
+                    text(ACTOR_KEYS[part], actor, part);
                 }
-                end = itemEnd;
                 out.raw('}');
             } else {
-                text(KEYS[field], field);
+                text(KEYS[field], item, field);
             }
         }
-        sharedLength = at - sharedAt;
+        sharedLength = item.fieldOffset() - sharedAt;
         sharedJsonLength = out.size() - sharedJsonAt;
     }
 
-    private void text(byte[] key, int field) {
+    private void text(byte[] key, WireReader in, int field) {
         out.raw(key);
-        if (take(field)) {
-            string();
+        if (in.number() == field) {
+            takeString(in);
         } else {
             out.raw(NULL);
         }
     }
 
-    private void list(byte[] opening, int field) {
+    private void list(byte[] opening, WireReader in, int field) {
         out.raw(opening);
-        for (boolean first = true; take(field); first = false) {
+        for (boolean first = true; in.number() == field; first = false) {
             if (!first) {
                 out.raw(',');
             }
-            string();
+            takeString(in);
         }
     }
 
-    private void string() {
-        int length = (int) varint();
-        out.string(wire, at, length);
-        at += length;
+    private void takeString(WireReader in) {
+        out.string(in.bytes(), in.offset(), in.length());
+        in.next();
     }
 
-    /** Narrows reading to a nested message, and returns the end to restore. */
-    private int enter(int field) {
-        int outerEnd = end;
-        int length = take(field) ? (int) varint() : 0;
-        end = at + length;
-        return outerEnd;
-    }
-
-    /** Steps over the next tag if it is this field's. Every field here has a one-byte tag. */
-    private boolean take(int field) {
-        boolean present = at < end && wire[at] >> 3 == field;
-        at += present ? 1 : 0;
-        return present;
-    }
-
-    private long varint() {
-        long value = 0;
-        for (int shift = 0; ; shift += 7) {
-            byte next = wire[at++];
-            value |= (long) (next & 0x7F) << shift;
-            if (next >= 0) {
-                return value;
-            }
+    /** Steps over a message field, and returns a reader at its first field. */
+    private static WireReader enter(WireReader in, int field) {
+        boolean present = in.number() == field;
+        WireReader nested = present ? in.nested() : new WireReader(in.bytes(), 0, 0);
+        nested.next();
+        if (present) {
+            in.next();
         }
+        return nested;
     }
 
     /** Each field's JSON key with what goes before it, by field number. */

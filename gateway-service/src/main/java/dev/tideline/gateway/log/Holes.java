@@ -4,7 +4,7 @@ import com.google.protobuf.Int64Value;
 import dev.tideline.gateway.store.EventStore;
 import dev.tideline.gateway.store.StoreBatch;
 import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.wire.Wire;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;

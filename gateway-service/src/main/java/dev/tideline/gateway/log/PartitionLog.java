@@ -3,16 +3,17 @@ package dev.tideline.gateway.log;
 import dev.tideline.gateway.rows.LogRow;
 import dev.tideline.gateway.rows.PositionRow;
 import dev.tideline.gateway.store.Block;
+import dev.tideline.gateway.store.EncodedEnvelope;
+import dev.tideline.gateway.store.EntryMaker;
 import dev.tideline.gateway.store.EventStore;
 import dev.tideline.gateway.store.StoreBatch;
 import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.event.Epochs;
 import dev.tideline.runtime.event.TokenRules;
-import dev.tideline.runtime.event.Wire;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.log.Topics;
-import dev.tideline.v1.Envelope;
+import dev.tideline.runtime.wire.Wire;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +30,7 @@ import reactor.core.publisher.MonoSink;
 /** The local copy of one partition. Its methods that write are synchronized; readers take no lock here. */
 public final class PartitionLog {
     /** A cache in any other format is rebuilt from Kafka. */
-    private static final int FORMAT_VERSION = 1;
+    private static final int FORMAT_VERSION = 2;
     /** The offset of a cache that holds nothing. */
     static final long FROM_THE_START = -1;
 
@@ -41,9 +42,6 @@ public final class PartitionLog {
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
     private volatile long nextOffset;
     private volatile boolean serving;
-
-    /** A record of the events topic, decoded. */
-    public record Arrival(Envelope event, boolean redaction) {}
 
     private record Waiter(BooleanSupplier condition, MonoSink<Void> sink) {}
 
@@ -95,8 +93,8 @@ public final class PartitionLog {
     }
 
     /** Stores the records together with the offset after them, and then shows them. */
-    public void append(List<Arrival> arrivals, long offsetAfter) {
-        write(writes -> arrivals.forEach(arrival -> writes.take(arrival.event(), arrival.redaction())), offsetAfter);
+    public void append(List<EncodedEnvelope> events, long offsetAfter) {
+        write(writes -> events.forEach(writes::take), offsetAfter);
         releaseWaiters();
     }
 
@@ -104,7 +102,7 @@ public final class PartitionLog {
      * Adds events from the projector's tail, which was read at {@code cutSeq}. False if an erasure has passed since,
      * because they may hold what it erased.
      */
-    public boolean backfill(String tenant, String epoch, long cutSeq, List<Envelope> events) {
+    public boolean backfill(String tenant, String epoch, long cutSeq, List<EncodedEnvelope> events) {
         synchronized (this) {
             TenantLog known = tenants.get(tenant);
             if (known != null && known.epoch().equals(epoch) && known.row().getLastErasureSeq() > cutSeq) {
@@ -113,7 +111,7 @@ public final class PartitionLog {
             // The tenant may have been deleted and made again since the tail was read.
             if (known != null
                     && !Epochs.sameLineage(known.epoch(), epoch)
-                    && known.atMs(known.head()) > events.get(0).getAtMs()) {
+                    && known.atMs(known.head()) > events.get(0).atMs()) {
                 return false;
             }
             write(writes -> writes.open(tenant, epoch).backfill(epoch, cutSeq, events), nextOffset);
@@ -212,19 +210,23 @@ public final class PartitionLog {
     private final class Writes {
         private final StoreBatch batch;
         private final Map<String, TenantWrite> byTenant;
+        private final EntryMaker maker = new EntryMaker();
+        private @Nullable TenantWrite latest;
 
         Writes(StoreBatch batch, Map<String, TenantWrite> byTenant) {
             this.batch = batch;
             this.byTenant = byTenant;
         }
 
-        void take(Envelope event, boolean redaction) {
-            TenantLog current = current(event.getTenant());
-            if (redaction && current != null && !Epochs.sameLineage(current.epoch(), event.getEpoch())) {
+        void take(EncodedEnvelope event) {
+            boolean redaction = event.isRedacted();
+            TenantLog current = redaction ? current(event.tenant()) : null;
+            if (current != null && !Epochs.sameLineage(current.epoch(), event.epoch())) {
                 // It belongs to a deleted tenant of the same name.
                 return;
             }
-            TenantWrite write = open(event.getTenant(), event.getEpoch());
+            TenantWrite write = latest != null && latest.isAt(event) ? latest : open(event.tenant(), event.epoch());
+            latest = write;
             if (redaction) {
                 write.insert(event);
             } else if (write.isForkedBy(event)) {
@@ -237,7 +239,7 @@ public final class PartitionLog {
         TenantWrite open(String tenant, String epoch) {
             TenantLog current = current(tenant);
             if (current != null && Epochs.sameLineage(current.epoch(), epoch)) {
-                return byTenant.computeIfAbsent(tenant, absent -> new TenantWrite(current, batch));
+                return byTenant.computeIfAbsent(tenant, absent -> new TenantWrite(current, batch, maker));
             }
             if (current != null) {
                 current.close(TokenRules::noTenant);
@@ -251,7 +253,8 @@ public final class PartitionLog {
                                     .setTenant(tenant)
                                     .setEpoch(epoch)
                                     .build()),
-                    batch);
+                    batch,
+                    maker);
             byTenant.put(tenant, write);
             return write;
         }

@@ -2,21 +2,23 @@ package dev.tideline.gateway.log;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tideline.runtime.event.Wire;
+import dev.tideline.gateway.store.EncodedEnvelope;
 import dev.tideline.runtime.health.ReadinessCheck;
 import dev.tideline.runtime.log.KafkaClients;
 import dev.tideline.runtime.log.KafkaWatch;
 import dev.tideline.runtime.log.Offsets;
 import dev.tideline.runtime.log.Topics;
 import dev.tideline.runtime.log.Worker;
-import dev.tideline.v1.Envelope;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -26,6 +28,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +40,7 @@ public final class Tailer implements ReadinessCheck, AutoCloseable {
     /** For each partition that is not served yet, the offset at which it will be. */
     private final Map<TopicPartition, Long> servedAt = new HashMap<>();
 
-    private final Consumer<byte[], byte[]> consumer;
+    private final Consumer<ByteBuffer, ByteBuffer> consumer;
     private final Admin admin;
     private final KafkaWatch kafkaWatch;
     private final Worker worker;
@@ -47,7 +50,7 @@ public final class Tailer implements ReadinessCheck, AutoCloseable {
         this.admin = admin;
         partitions =
                 local.partitions().stream().collect(Collectors.toMap(PartitionLog::partition, Function.identity()));
-        consumer = kafka.consumers().createConsumer();
+        consumer = kafka.consumer(new ByteBufferDeserializer(), new Properties());
         consumer.assign(partitions.keySet());
         kafkaWatch = new KafkaWatch(admin, Topics.EVENTS);
         Gauge.builder("tideline.gateway.lag.records", () -> lag)
@@ -75,7 +78,7 @@ public final class Tailer implements ReadinessCheck, AutoCloseable {
     private Duration step() {
         try {
             partitions.values().forEach(this::bringIntoService);
-            ConsumerRecords<byte[], byte[]> records =
+            ConsumerRecords<ByteBuffer, ByteBuffer> records =
                     consumer.poll(servedAt.isEmpty() ? Duration.ofSeconds(1) : Duration.ofMillis(50));
             // Commit markers move an offset with no record, and readers wait for offsets.
             records.nextOffsets()
@@ -120,14 +123,17 @@ public final class Tailer implements ReadinessCheck, AutoCloseable {
         }
     }
 
-    private void append(PartitionLog log, List<ConsumerRecord<byte[], byte[]>> records, long offsetAfter) {
-        List<PartitionLog.Arrival> arrivals = records.stream()
-                .filter(record -> record.value() != null)
-                .map(record -> Wire.decode(Envelope.parser(), record.value()))
-                .map(event -> new PartitionLog.Arrival(event, event.getRedacted()))
-                .toList();
+    private void append(PartitionLog log, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, long offsetAfter) {
+        List<EncodedEnvelope> events = new ArrayList<>(records.size());
+        for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
+            ByteBuffer value = record.value();
+            if (value != null) {
+                events.add(
+                        new EncodedEnvelope(value.array(), value.arrayOffset() + value.position(), value.remaining()));
+            }
+        }
         try {
-            log.append(arrivals, offsetAfter);
+            log.append(events, offsetAfter);
         } catch (PartitionLog.Forked e) {
             rebuild(log, "it holds events that Kafka has replaced");
         }

@@ -41,9 +41,8 @@ final class FeedFormat extends RenderedFormat {
         return true;
     }
 
-    private static byte[] saved(Block block, int slot) {
-        JsonBytes frame = SseFrames.open(block, slot, block.itemLength(slot) + 384);
-        new ItemWriter(frame).write(block, slot);
-        return SseFrames.close(frame);
+    private static void saved(Block block, int slot, JsonBytes frame) {
+        new ItemWriter(SseFrames.open(block, slot, frame)).write(block, slot);
+        SseFrames.close(frame);
     }
 }

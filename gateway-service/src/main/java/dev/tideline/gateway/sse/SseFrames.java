@@ -1,6 +1,7 @@
 package dev.tideline.gateway.sse;
 
 import dev.tideline.gateway.store.Block;
+import dev.tideline.runtime.event.EventId;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.http.Exchange;
 import dev.tideline.runtime.json.JsonBytes;
@@ -16,23 +17,21 @@ final class SseFrames {
     /** An empty name or id is left out. A frame with no id leaves the reader's last one as it is. */
     static byte[] frame(String name, String id, byte[] json) {
         return close(new JsonBytes(json.length + 96)
-                .raw((name.isEmpty() ? "" : "event: " + name + "\n") + (id.isEmpty() ? "" : "id: " + id + "\n")
-                        + "data: ")
-                .raw(json));
+                        .raw((name.isEmpty() ? "" : "event: " + name + "\n") + (id.isEmpty() ? "" : "id: " + id + "\n")
+                                + "data: ")
+                        .raw(json))
+                .toArray();
     }
 
     /** The start of a saved event's frame, for its JSON to be appended to. */
-    static JsonBytes open(Block block, int slot, int capacity) {
-        // The stored item starts with its id, after a one-byte tag and a one-byte length.
-        int item = block.itemOffset(slot);
-        return new JsonBytes(capacity)
-                .raw(ID)
-                .raw(block.bytes(), item + 2, block.bytes()[item + 1])
+    static JsonBytes open(Block block, int slot, JsonBytes frame) {
+        return frame.raw(ID)
+                .raw(block.bytes(), block.idOffset(slot), EventId.LENGTH)
                 .raw(DATA);
     }
 
-    static byte[] close(JsonBytes frame) {
-        return frame.raw('\n').raw('\n').toArray();
+    static JsonBytes close(JsonBytes frame) {
+        return frame.raw('\n').raw('\n');
     }
 
     /** Not named {@code error}, which EventSource keeps for a broken connection. */

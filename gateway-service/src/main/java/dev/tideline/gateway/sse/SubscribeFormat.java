@@ -20,10 +20,9 @@ final class SubscribeFormat extends RenderedFormat {
         return SseFrames.frame("", Objects.toString(place, ""), ProtoJson.print(event));
     }
 
-    private static byte[] saved(Block block, int slot) {
-        int length = block.eventLength(slot);
-        JsonBytes frame = SseFrames.open(block, slot, 3 * length + 64);
-        ProtoJson.print(Event.getDescriptor(), block.bytes(), block.eventOffset(slot), length, frame);
-        return SseFrames.close(frame);
+    private static void saved(Block block, int slot, JsonBytes frame) {
+        SseFrames.open(block, slot, frame);
+        ProtoJson.print(Event.getDescriptor(), block.bytes(), block.eventOffset(slot), block.eventLength(slot), frame);
+        SseFrames.close(frame);
     }
 }

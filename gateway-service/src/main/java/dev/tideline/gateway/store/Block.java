@@ -1,17 +1,12 @@
 package dev.tideline.gateway.store;
 
-import com.google.protobuf.CodedOutputStream;
-import com.google.protobuf.MessageLite;
+import com.google.protobuf.ByteString;
 import dev.tideline.gateway.rows.Route;
-import dev.tideline.runtime.event.Wire;
 import dev.tideline.runtime.rpc.Frames;
-import dev.tideline.v1.Change;
-import dev.tideline.v1.Event;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Block {
     public static final int SHIFT = 6;
     public static final int SIZE = 1 << SHIFT;
-    static final Block EMPTY = new Block(0, new byte[0]);
+    static final Block EMPTY = new Block(0, new byte[0], route -> Route.getDefaultInstance());
 
     private static final int AT_MS = 1;
     private static final int ROUTE_LENGTH = AT_MS + Long.BYTES;
@@ -40,9 +35,13 @@ public final class Block {
     private final int[] starts = new int[SIZE];
     private final int[] frames = new int[SIZE];
     private final @Nullable Route[] routes = new Route[SIZE];
+    /** A bit for each slot whose route is not that of the slot before. */
+    private final long runStarts;
+
     private final int weight;
 
-    Block(long number, byte[] encoded) {
+    @SuppressWarnings("ReferenceEquality") // Equal routes that are not shared merely make two runs.
+    Block(long number, byte[] encoded, Function<ByteString, Route> routeOf) {
         firstSeq = number << SHIFT;
         bytes = ByteBuffer.wrap(encoded);
         Route route = null;
@@ -52,13 +51,18 @@ public final class Block {
                 at += HEADER + bytes.getInt(at + ROUTE_LENGTH) + bytes.getInt(at + REST_LENGTH)) {
             int routeLength = bytes.getInt(at + ROUTE_LENGTH);
             if (routeLength > 0) {
-                route = Wire.decode(Route.parser(), encoded, at + HEADER, routeLength);
+                route = routeOf.apply(ByteString.copyFrom(encoded, at + HEADER, routeLength));
                 decodedBytes += 300 + routeLength;
             }
             starts[encoded[at]] = at;
             frames[encoded[at]] = at + HEADER + routeLength;
             routes[encoded[at]] = route;
         }
+        long changes = 1;
+        for (int slot = 1; slot < SIZE; slot++) {
+            changes |= routes[slot] == routes[slot - 1] ? 0 : 1L << slot;
+        }
+        runStarts = changes;
         weight = 1000 + encoded.length + decodedBytes;
     }
 
@@ -83,17 +87,15 @@ public final class Block {
         for (Entry entry : entries) {
             boolean repeats = entry.route() == previous;
             out.put((byte) slotOf(entry.seq()))
-                    .putLong(entry.event().getAtMs())
+                    .putLong(entry.atMs())
                     .putInt(repeats ? 0 : entry.route().getSerializedSize())
                     .putInt(restLength(entry))
-                    .putInt(entry.item().getSerializedSize());
+                    .putInt(entry.item().size());
             if (!repeats) {
-                put(entry.route(), out);
+                out.put(entry.route().toByteArray());
             }
-            put(entry.event(), out.put((byte) 0).putInt(entry.event().getSerializedSize()));
-            if (!entry.event().hasChange()) {
-                put(entry.item(), out);
-            }
+            entry.lead().copyTo(out);
+            entry.item().copyTo(out);
             previous = entry.route();
         }
         return out.array();
@@ -106,6 +108,14 @@ public final class Block {
     /** Null where the block has no event. */
     public @Nullable Route route(int slot) {
         return routes[slot];
+    }
+
+    /** The furthest slot in a direction that the route of this one is sure to reach. */
+    int runEnd(int slot, int direction) {
+        long upToSlot = -1L >>> (SIZE - 1 - slot);
+        return direction > 0
+                ? Long.numberOfTrailingZeros(runStarts & ~upToSlot) - 1
+                : SIZE - 1 - Long.numberOfLeadingZeros(runStarts & upToSlot);
     }
 
     public long atMs(int slot) {
@@ -138,6 +148,11 @@ public final class Block {
         return bytes.getInt(starts[slot] + ITEM_LENGTH);
     }
 
+    /** Where the event's id starts. */
+    public int idOffset(int slot) {
+        return itemOffset(slot) + Entry.ID_OFFSET;
+    }
+
     int weight() {
         return weight;
     }
@@ -149,26 +164,16 @@ public final class Block {
             if (route != null) {
                 entries.add(new Entry(
                         route,
-                        Wire.decode(Event.parser(), bytes(), eventOffset(slot), eventLength(slot)),
-                        Wire.decode(Change.parser(), bytes(), itemOffset(slot), itemLength(slot))));
+                        seqAt(slot),
+                        atMs(slot),
+                        ByteString.copyFrom(bytes(), frameOffset(slot), itemOffset(slot) - frameOffset(slot)),
+                        ByteString.copyFrom(bytes(), itemOffset(slot), itemLength(slot))));
             }
         }
         return entries;
     }
 
     private static int restLength(Entry entry) {
-        return Frames.HEADER_BYTES
-                + entry.event().getSerializedSize()
-                + (entry.event().hasChange() ? 0 : entry.item().getSerializedSize());
-    }
-
-    private static void put(MessageLite message, ByteBuffer out) {
-        int size = message.getSerializedSize();
-        try {
-            message.writeTo(CodedOutputStream.newInstance(out.array(), out.arrayOffset() + out.position(), size));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        out.position(out.position() + size);
+        return entry.lead().size() + entry.item().size();
     }
 }

@@ -2,11 +2,15 @@ package dev.tideline.gateway.store;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.protobuf.ByteString;
+import dev.tideline.gateway.rows.Route;
 import dev.tideline.runtime.disk.Compactor;
 import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.disk.RocksLibrary;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.SetupProblem;
+import dev.tideline.runtime.wire.Wire;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -43,7 +47,14 @@ public final class EventStore implements AutoCloseable {
 
     private final RocksDB db;
     private final Compactor compactor;
-    private final Cache<Key, Block> blocks;
+    private final Cache<BlockKey, Block> blocks;
+    /** Blocks share their routes, so a walk that leaps between blocks judges ones that the CPU has at hand. */
+    private final LoadingCache<ByteString, Route> routes = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(4 * MEGABYTE)
+            .weigher((ByteString encoded, Route route) -> 400 + 2 * encoded.size())
+            .build(encoded -> Wire.decode(Route.parser(), encoded));
+
     private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
     private boolean closed;
 
@@ -78,7 +89,7 @@ public final class EventStore implements AutoCloseable {
         blocks = Caffeine.newBuilder()
                 .executor(Runnable::run)
                 .maximumWeight(Math.min(cacheBytes, Runtime.getRuntime().maxMemory() / 3))
-                .weigher((Key key, Block block) -> block.weight())
+                .weigher((BlockKey key, Block block) -> block.weight())
                 .build();
     }
 
@@ -128,15 +139,19 @@ public final class EventStore implements AutoCloseable {
                 return true;
             });
             batch.changedBlocks().forEach(blocks::invalidate);
-            batch.clearedPrefixes().forEach(prefix -> blocks.asMap().keySet().removeIf(key -> key.startsWith(prefix)));
+            batch.clearedPrefixes()
+                    .forEach(prefix ->
+                            blocks.asMap().keySet().removeIf(key -> key.shelf().startsWith(prefix)));
         }
     }
 
-    Block block(Key key) {
-        return blocks.get(key, absent -> {
-            byte[] encoded = get(key);
-            return encoded == null ? Block.EMPTY : new Block(key.lastNumber(), encoded);
-        });
+    Block block(BlockKey key) {
+        return blocks.get(key, this::load);
+    }
+
+    private Block load(BlockKey key) {
+        byte[] encoded = get(key.row());
+        return encoded == null ? Block.EMPTY : new Block(key.number(), encoded, routes::get);
     }
 
     /** A closed database would crash the JVM, so every use holds it open. */

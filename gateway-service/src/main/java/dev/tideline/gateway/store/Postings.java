@@ -1,10 +1,9 @@
 package dev.tideline.gateway.store;
 
 import dev.tideline.runtime.disk.Key;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.nio.ShortBuffer;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
@@ -14,8 +13,8 @@ import java.util.Set;
 import java.util.SortedMap;
 
 /**
- * Which of a tenant's blocks hold each term. A row covers a span of 1,024 blocks and lists them by two-byte offsets,
- * appended in any order, so a rare term is a few tiny rows and a common one is skipped through without a seek.
+ * Which of a tenant's blocks hold each term. A row covers a span of 1,024 blocks and lists runs of them, each as two two-byte offsets,
+ * appended in any order. So a rare term is a few tiny rows and a common one is skipped through without a seek.
  */
 final class Postings {
     private static final int SPAN_SHIFT = 10;
@@ -29,6 +28,8 @@ final class Postings {
     private long newestBlock = -1;
     private long droppedSpans;
 
+    private record RowName(String term, long span) {}
+
     private record Row(long span, BitSet blocks) {}
 
     Postings(EventStore store, Key root) {
@@ -38,7 +39,7 @@ final class Postings {
 
     /** Lists blocks, given in order, under their terms. */
     void add(StoreBatch batch, SortedMap<Long, Set<String>> termsByBlock) {
-        Map<Key, ByteArrayOutputStream> rows = new HashMap<>();
+        Map<RowName, BitSet> rows = new HashMap<>();
         termsByBlock.forEach((block, terms) -> {
             if (block > newestBlock) {
                 newestBlock = block;
@@ -46,16 +47,12 @@ final class Postings {
             }
             for (String term : terms) {
                 if (block < newestBlock || newestTerms.add(term)) {
-                    rows.computeIfAbsent(
-                                    root.plus(term).plus(block >> SPAN_SHIFT),
-                                    key -> new ByteArrayOutputStream(Short.BYTES))
-                            .writeBytes(ByteBuffer.allocate(Short.BYTES)
-                                    .putShort((short) (block % SPAN))
-                                    .array());
+                    rows.computeIfAbsent(new RowName(term, block >> SPAN_SHIFT), name -> new BitSet())
+                            .set((int) (block % SPAN));
                 }
             }
         });
-        rows.forEach((key, offsets) -> batch.append(key, offsets.toByteArray()));
+        rows.forEach((name, blocks) -> batch.append(root.plus(name.term()).plus(name.span()), runsOf(blocks)));
     }
 
     /** Deletes the rows that list only blocks before this one. */
@@ -74,6 +71,16 @@ final class Postings {
 
     Candidates of(String term, int direction) {
         return new Cursor(root.plus(term), direction);
+    }
+
+    private static byte[] runsOf(BitSet blocks) {
+        ByteBuffer runs = ByteBuffer.allocate(2 * Short.BYTES * blocks.cardinality());
+        for (int from = blocks.nextSetBit(0); from >= 0; ) {
+            int to = blocks.nextClearBit(from);
+            runs.putShort((short) from).putShort((short) to);
+            from = blocks.nextSetBit(to);
+        }
+        return Arrays.copyOf(runs.array(), runs.position());
     }
 
     /** Reads ahead, further each time that it has used up what it read. */
@@ -115,10 +122,10 @@ final class Postings {
         }
 
         private void read(long span) {
-            store.scan(prefix, prefix.plus(span), direction, (key, offsets) -> {
+            store.scan(prefix, prefix.plus(span), direction, (key, runs) -> {
                 BitSet blocks = new BitSet(SPAN);
-                for (ShortBuffer listed = ByteBuffer.wrap(offsets).asShortBuffer(); listed.hasRemaining(); ) {
-                    blocks.set(listed.get());
+                for (ByteBuffer listed = ByteBuffer.wrap(runs); listed.hasRemaining(); ) {
+                    blocks.set(listed.getShort(), listed.getShort());
                 }
                 return ahead.add(new Row(key.lastNumber(), blocks)) && ahead.size() < readAhead;
             });

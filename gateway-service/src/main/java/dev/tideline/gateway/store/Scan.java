@@ -47,24 +47,22 @@ public final class Scan {
     }
 
     /** How many events were taken, or the negated seq of the one that was refused. */
-    @SuppressWarnings("ReferenceEquality") // Neighbours share one route object, which saves judging it again.
     private static long walkBlock(Block block, Selection selection, long from, long to, int direction, Sink sink) {
-        Route judged = null;
-        long selectedFrom = Reader.NO_ACCESS;
         int taken = 0;
-        for (long seq = from; seq != to + direction; seq += direction) {
-            int slot = Block.slotOf(seq);
-            Route route = block.route(slot);
-            if (route != judged) {
-                judged = route;
-                selectedFrom = route == null ? Reader.NO_ACCESS : selection.selectsFrom(route);
-            }
-            if (seq >= selectedFrom) {
-                if (!sink.take(block, slot)) {
-                    return -seq;
+        for (long runStart = from; runStart != to + direction; ) {
+            Route route = block.route(Block.slotOf(runStart));
+            long selectedFrom = route == null ? Reader.NO_ACCESS : selection.selectsFrom(route);
+            long runEnd = runStart - Block.slotOf(runStart) + block.runEnd(Block.slotOf(runStart), direction);
+            long afterRun = ((to - runEnd) * direction < 0 ? to : runEnd) + direction;
+            for (long seq = runStart; seq != afterRun && selectedFrom != Reader.NO_ACCESS; seq += direction) {
+                if (seq >= selectedFrom) {
+                    if (!sink.take(block, Block.slotOf(seq))) {
+                        return -seq;
+                    }
+                    taken++;
                 }
-                taken++;
             }
+            runStart = afterRun;
         }
         return taken;
     }

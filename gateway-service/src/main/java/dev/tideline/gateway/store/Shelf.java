@@ -31,7 +31,7 @@ public final class Shelf {
     }
 
     public Block block(long number) {
-        return store.block(blocks.plus(number));
+        return store.block(new BlockKey(blocks, number));
     }
 
     public void append(StoreBatch batch, List<Entry> entries) {
@@ -39,8 +39,8 @@ public final class Shelf {
         entries.stream()
                 .collect(Collectors.groupingBy(entry -> Block.numberOf(entry.seq())))
                 .forEach((number, own) -> {
-                    Key key = blocks.plus(number);
-                    batch.append(key, Block.encode(own));
+                    BlockKey key = new BlockKey(blocks, number);
+                    batch.append(key.row(), Block.encode(own));
                     batch.changedBlocks().add(key);
                     termsByBlock.put(number, termsOf(own));
                 });
@@ -54,7 +54,7 @@ public final class Shelf {
         if (!after.equals(before)) {
             store.write(batch -> {
                 batch.put(blocks.plus(number), Block.encode(after));
-                batch.changedBlocks().add(blocks.plus(number));
+                batch.changedBlocks().add(new BlockKey(blocks, number));
             });
         }
     }
@@ -79,7 +79,7 @@ public final class Shelf {
             if (key.lastNumber() < number) {
                 store.write(batch -> {
                     batch.delete(key);
-                    batch.changedBlocks().add(key);
+                    batch.changedBlocks().add(new BlockKey(blocks, key.lastNumber()));
                 });
             }
             return key.lastNumber() < number;

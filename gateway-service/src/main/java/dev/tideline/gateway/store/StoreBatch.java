@@ -9,7 +9,7 @@ import org.rocksdb.WriteBatch;
 /** Changes that reach the store together. */
 public final class StoreBatch {
     private final WriteBatch rows;
-    private final List<Key> changedBlocks = new ArrayList<>();
+    private final List<BlockKey> changedBlocks = new ArrayList<>();
     private final List<Key> clearedPrefixes = new ArrayList<>();
 
     private interface Step {
@@ -37,7 +37,7 @@ public final class StoreBatch {
         add(() -> rows.merge(key.bytes(), value));
     }
 
-    List<Key> changedBlocks() {
+    List<BlockKey> changedBlocks() {
         return changedBlocks;
     }
 

@@ -13,6 +13,8 @@ import java.util.function.Function;
 /** The enveloped frames of Connect, gRPC and gRPC-Web. */
 public final class EnvelopedFormats {
 
+    private static final byte[] EMPTY_FRAME = Frames.wrap(0, new byte[0]);
+
     /** Blocks already hold these frames. */
     private static final StreamFormat BINARY = new StreamFormat() {
         private final Function<Event, byte[]> unsaved = EnvelopedFormats::binaryFrame;
@@ -31,8 +33,8 @@ public final class EnvelopedFormats {
         }
     };
 
-    private static final StreamFormat JSON = new RenderedFormat(
-            (block, slot) -> Frames.wrap(0, json(block, slot)), event -> Frames.wrap(0, ProtoJson.print(event)));
+    private static final StreamFormat JSON =
+            new RenderedFormat(EnvelopedFormats::jsonFrame, event -> Frames.wrap(0, ProtoJson.print(event)));
 
     private EnvelopedFormats() {}
 
@@ -44,10 +46,9 @@ public final class EnvelopedFormats {
         return Frames.wrap(0, event.toByteArray());
     }
 
-    /** A stored event in proto3 JSON. */
-    public static byte[] json(Block block, int slot) {
-        JsonBytes json = new JsonBytes(3 * block.eventLength(slot));
-        ProtoJson.print(Event.getDescriptor(), block.bytes(), block.eventOffset(slot), block.eventLength(slot), json);
-        return json.toArray();
+    private static void jsonFrame(Block block, int slot, JsonBytes frame) {
+        frame.raw(EMPTY_FRAME);
+        ProtoJson.print(Event.getDescriptor(), block.bytes(), block.eventOffset(slot), block.eventLength(slot), frame);
+        frame.putInt(1, frame.size() - Frames.HEADER_BYTES);
     }
 }

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.tideline.gateway.store.Block;
 import dev.tideline.gateway.store.Scan;
+import dev.tideline.runtime.json.JsonBytes;
 import dev.tideline.v1.Event;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
@@ -29,7 +30,8 @@ public class RenderedFormat implements StreamFormat {
             .build(block -> new AtomicReferenceArray<>(Block.SIZE));
 
     public interface Renderer {
-        byte[] render(Block block, int slot);
+        /** Writes the whole frame into an empty buffer. */
+        void render(Block block, int slot, JsonBytes frame);
     }
 
     public RenderedFormat(Renderer renderer, Function<Event, byte[]> unsaved) {
@@ -43,21 +45,31 @@ public class RenderedFormat implements StreamFormat {
             private @Nullable Block current;
             private @Nullable AtomicReferenceArray<byte[]> frames;
 
+            private @Nullable JsonBytes scratch;
+
             @Override
             public boolean take(Block block, int slot) {
-                if (live && !block.equals(current)) {
+                if (!live) {
+                    out.writeBytes(render(block, slot).toBuffer());
+                    return true;
+                }
+                if (frames == null || !block.equals(current)) {
                     current = block;
                     frames = shared.get(block);
                 }
-                byte[] frame = frames == null ? null : frames.get(slot);
+                byte[] frame = frames.get(slot);
                 if (frame == null) {
-                    frame = renderer.render(block, slot);
-                    if (frames != null) {
-                        frames.lazySet(slot, frame);
-                    }
+                    frame = render(block, slot).toArray();
+                    frames.lazySet(slot, frame);
                 }
                 out.writeBytes(frame);
                 return true;
+            }
+
+            private JsonBytes render(Block block, int slot) {
+                scratch = scratch == null ? new JsonBytes(GROWTH * block.eventLength(slot)) : scratch.clear();
+                renderer.render(block, slot, scratch);
+                return scratch;
             }
         };
     }

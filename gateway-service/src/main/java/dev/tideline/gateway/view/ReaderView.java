@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -22,7 +24,8 @@ import java.util.stream.Stream;
 public final class ReaderView implements Reader {
     private final Caller caller;
     private final long rejoinedSeq;
-    private final Set<String> grantTerms = ConcurrentHashMap.newKeySet();
+    private final Set<String> workspaceIds = ConcurrentHashMap.newKeySet();
+    private final Set<String> brandIds = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> accessStarts = new ConcurrentHashMap<>();
     private final int memberNumber;
 
@@ -39,8 +42,8 @@ public final class ReaderView implements Reader {
         this.caller = caller;
         memberNumber = view.getMemberNumber();
         rejoinedSeq = view.getRejoinedSeq();
-        view.getWorkspaceIdsList().forEach(id -> grantTerms.add(Terms.workspace(id)));
-        view.getBrandIdsList().forEach(id -> grantTerms.add(Terms.brand(id)));
+        workspaceIds.addAll(view.getWorkspaceIdsList());
+        brandIds.addAll(view.getBrandIdsList());
         view.getChannelsList().forEach(access -> accessStarts.put(access.getChannelId(), access.getStartSeq()));
     }
 
@@ -59,11 +62,11 @@ public final class ReaderView implements Reader {
         if (concerned) {
             switch (route.getEffectCase()) {
                 case GRANTED -> {
-                    grantTerms.add(termOf(route.getGranted()));
+                    change(route.getGranted(), Set::add);
                     changes.gained(termOf(route.getGranted()));
                 }
                 case REVOKED -> {
-                    grantTerms.remove(termOf(route.getRevoked()));
+                    change(route.getRevoked(), Set::remove);
                     changes.lost(termOf(route.getRevoked()));
                 }
                 case CHANNEL_GAINED -> {
@@ -102,12 +105,16 @@ public final class ReaderView implements Reader {
     List<String> businessTerms() {
         return isStaff()
                 ? List.of(Terms.STAFF)
-                : Stream.concat(Stream.of(Terms.self(subject())), grantTerms.stream())
+                : Stream.of(
+                                Stream.of(Terms.self(subject())),
+                                workspaceIds.stream().map(Terms::workspace),
+                                brandIds.stream().map(Terms::brand))
+                        .flatMap(Function.identity())
                         .toList();
     }
 
     int termCount() {
-        return grantTerms.size() + accessStarts.size();
+        return workspaceIds.size() + brandIds.size() + accessStarts.size();
     }
 
     private boolean isConcernedBy(Route route) {
@@ -119,6 +126,14 @@ public final class ReaderView implements Reader {
             case MEMBER_LEFT -> subject().equals(route.getMemberLeft());
             case EFFECT_NOT_SET -> false;
         };
+    }
+
+    private void change(Grant grant, BiConsumer<Set<String>, String> change) {
+        if (grant.getBrandId().isEmpty()) {
+            change.accept(workspaceIds, grant.getWorkspaceId());
+        } else {
+            change.accept(brandIds, grant.getBrandId());
+        }
     }
 
     private static String termOf(Grant grant) {
@@ -142,12 +157,12 @@ public final class ReaderView implements Reader {
 
     @Override
     public boolean hasWorkspaceGrant(String workspaceId) {
-        return grantTerms.contains(Terms.workspace(workspaceId));
+        return workspaceIds.contains(workspaceId);
     }
 
     @Override
     public boolean hasBrandGrant(String brandId) {
-        return grantTerms.contains(Terms.brand(brandId));
+        return brandIds.contains(brandId);
     }
 
     @Override

@@ -3,8 +3,8 @@ package dev.tideline.gateway.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tideline.gateway.log.PartitionLog.Arrival;
 import dev.tideline.gateway.store.Block;
+import dev.tideline.gateway.store.EncodedEnvelope;
 import dev.tideline.gateway.store.ScratchStore;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
@@ -13,8 +13,8 @@ import dev.tideline.internal.Caller;
 import dev.tideline.internal.View;
 import dev.tideline.runtime.event.Erasures;
 import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.event.Wire;
 import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Change;
 import dev.tideline.v1.Envelope;
@@ -208,12 +208,21 @@ class PartitionLogTest extends ScratchStore {
     }
 
     private boolean backfill(String epoch, long cutSeq, long... seqs) {
-        return partition.backfill(TENANT, epoch, cutSeq, events(epoch, seqs));
+        return partition.backfill(TENANT, epoch, cutSeq, encoded(events(epoch, seqs)));
+    }
+
+    private static List<EncodedEnvelope> encoded(List<Envelope> events) {
+        return events.stream()
+                .map(event -> EncodedEnvelope.of(event.toByteArray()))
+                .toList();
     }
 
     private void take(List<Envelope> events, boolean redaction) {
         partition.append(
-                events.stream().map(event -> new Arrival(event, redaction)).toList(), partition.nextOffset() + 10);
+                encoded(events.stream()
+                        .map(event -> event.toBuilder().setRedacted(redaction).build())
+                        .toList()),
+                partition.nextOffset() + 10);
     }
 
     /** Of the events from the floor to the head. Each was sent with its seq as its text. */

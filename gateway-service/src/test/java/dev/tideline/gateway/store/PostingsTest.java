@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -25,6 +26,9 @@ class PostingsTest extends ScratchStore {
             SortedMap<Long, Set<String>> added = new TreeMap<>();
             random.longs(4, 0, BLOCKS).forEach(block -> added.put(block, Set.of("term")));
             added.put(1024L * random.nextInt(1, 50) - random.nextInt(2), Set.of("term"));
+            long runStart = random.nextLong(BLOCKS - 40);
+            LongStream.range(runStart, runStart + random.nextInt(40))
+                    .forEach(block -> added.put(block, Set.of("term")));
             blocks.addAll(added.keySet());
             added.putIfAbsent(random.nextLong(BLOCKS), Set.of("terms"));
             store.write(batch -> postings.add(batch, added));

@@ -38,8 +38,11 @@ class ScanTest extends ScratchStore {
                         : event(seq, "z.noise", Audience.newBuilder().setKind(Kind.KIND_PLATFORM)))
                 .toList();
         Shelf shelf = shelfOf(events, random);
-        List<Route> routes =
-                events.stream().map(event -> Entry.of(event, null).route()).toList();
+        List<Route> routes = events.stream()
+                .map(event -> new EntryMaker()
+                        .make(EncodedEnvelope.of(event.toByteArray()))
+                        .route())
+                .toList();
 
         for (int attempt = 0; attempt < 40; attempt++) {
             Selection selection = randomSelection(random, events.size());

@@ -37,9 +37,10 @@ public abstract class ScratchStore {
     /** A new shelf, filled in batches of random size. */
     protected Shelf shelfOf(List<Envelope> events, Random random) {
         Shelf shelf = new Shelf(store, newSpace());
+        EntryMaker maker = new EntryMaker();
         List<Entry> entries = new ArrayList<>();
         for (int index = 0; index < events.size(); index++) {
-            entries.add(Entry.of(events.get(index), entries.isEmpty() ? null : entries.get(entries.size() - 1)));
+            entries.add(maker.make(EncodedEnvelope.of(events.get(index).toByteArray())));
             if (index == events.size() - 1 || random.nextInt(50) == 0) {
                 store.write(batch -> shelf.append(batch, entries));
                 entries.clear();

@@ -1,9 +1,9 @@
 package dev.tideline.ingest.append;
 
 import dev.tideline.internal.ReplyBatch;
-import dev.tideline.runtime.event.Wire;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.wire.Wire;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -54,11 +54,19 @@ public final class EventShape {
         }
         checkAttribution(event);
         checkOneScope(event.getWorkspaceId(), event.getBrandId(), event.getMemberId());
-        return event.toBuilder()
-                .setWorkspaceId(Names.optionalUuid("workspace_id", event.getWorkspaceId()))
-                .setBrandId(Names.optionalUuid("brand_id", event.getBrandId()))
-                .setOccurredAt(event.getOccurredAt().isEmpty() ? "" : inUtc(event.getOccurredAt()))
-                .build();
+        String workspaceId = Names.optionalUuid("workspace_id", event.getWorkspaceId());
+        String brandId = Names.optionalUuid("brand_id", event.getBrandId());
+        String occurredAt = event.getOccurredAt().isEmpty() ? "" : inUtc(event.getOccurredAt());
+        boolean unchanged = workspaceId.equals(event.getWorkspaceId())
+                && brandId.equals(event.getBrandId())
+                && occurredAt.equals(event.getOccurredAt());
+        return unchanged
+                ? event
+                : event.toBuilder()
+                        .setWorkspaceId(workspaceId)
+                        .setBrandId(brandId)
+                        .setOccurredAt(occurredAt)
+                        .build();
     }
 
     static void checkType(String field, String type) {

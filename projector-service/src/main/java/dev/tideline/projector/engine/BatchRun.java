@@ -11,6 +11,7 @@ import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.IdempotencyRow;
 import dev.tideline.projector.step.Edit;
 import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.step.Step;
 import dev.tideline.projector.step.TenantState;
 import dev.tideline.projector.step.Viewer;
@@ -192,10 +193,7 @@ final class BatchRun {
                 .setDoor(caller.getDoor())
                 .setRequestId(requestId)
                 .build();
-        return new Step(Viewer.admit(state, caller), template, event -> {
-            Appliers.apply(edit, event);
-            events.add(SavedEvent.of(event));
-        });
+        return new Step(Viewer.admit(state, caller), template, event -> Appliers.apply(edit, event), events);
     }
 
     private void advance(HeadRow head, Step step, RequestCase request) {

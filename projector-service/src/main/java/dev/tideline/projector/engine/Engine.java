@@ -9,6 +9,7 @@ import dev.tideline.internal.Reply;
 import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.PartitionRow;
 import dev.tideline.projector.step.Edit;
+import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.step.TenantState;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.CachedStore;
@@ -144,9 +145,9 @@ public final class Engine {
     private void extendTails(Overlay overlay, List<SavedEvent> events) {
         Map<String, List<SavedEvent>> byTenant = new HashMap<>();
         for (SavedEvent event : events) {
-            List<SavedEvent> own = byTenant.computeIfAbsent(event.envelope().getTenant(), tenant -> new ArrayList<>());
+            List<SavedEvent> own = byTenant.computeIfAbsent(event.origin().getTenant(), tenant -> new ArrayList<>());
             own.add(event);
-            if (event.envelope().getErasure().getWholeTenant()) {
+            if (event.origin().getErasure().getWholeTenant()) {
                 own.clear();
             }
         }
@@ -157,7 +158,7 @@ public final class Engine {
                         new Edit(
                                 overlay,
                                 TenantState.of(
-                                        overlay, tenant, own.get(0).envelope().getEpoch())),
+                                        overlay, tenant, own.get(0).origin().getEpoch())),
                         own,
                         keepEvents);
             }

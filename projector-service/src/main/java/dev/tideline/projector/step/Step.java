@@ -5,6 +5,7 @@ import dev.tideline.runtime.event.OwnType;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.OperationResponse;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -16,15 +17,17 @@ public final class Step {
 
     private final Viewer viewer;
     private final Envelope template;
-    private final Consumer<Envelope> sink;
+    private final Consumer<Envelope> applier;
+    private final List<SavedEvent> events;
     private long head;
     private boolean unfinished;
 
     /** {@code template} holds what the operation's events share, and the tenant's head as its seq. */
-    public Step(Viewer viewer, Envelope template, Consumer<Envelope> sink) {
+    public Step(Viewer viewer, Envelope template, Consumer<Envelope> applier, List<SavedEvent> events) {
         this.viewer = viewer;
         this.template = template;
-        this.sink = sink;
+        this.applier = applier;
+        this.events = events;
         head = template.getSeq();
     }
 
@@ -34,6 +37,11 @@ public final class Step {
 
     public TenantState state() {
         return viewer.state();
+    }
+
+    /** What the operation's events share. */
+    public Envelope template() {
+        return template;
     }
 
     public long nowMs() {
@@ -64,7 +72,15 @@ public final class Step {
     }
 
     public void emit(Envelope.Builder event) {
-        sink.accept(event.setSeq(++head).build());
+        Envelope built = event.setSeq(++head).build();
+        applier.accept(built);
+        events.add(SavedEvent.of(built));
+    }
+
+    /** Emits an event that has the next seq, and that changes no state. */
+    public void emitEncoded(SavedEvent event) {
+        head = event.seq();
+        events.add(event);
     }
 
     /** Ends a slice of an operation that is too long for one transaction. */

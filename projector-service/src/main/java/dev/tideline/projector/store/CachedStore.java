@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.MessageLite;
 import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.wire.Wire;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;

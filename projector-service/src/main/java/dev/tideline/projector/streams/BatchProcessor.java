@@ -2,16 +2,16 @@ package dev.tideline.projector.streams;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.protobuf.ByteString;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Reply;
 import dev.tideline.internal.ReplyBatch;
 import dev.tideline.projector.engine.Engine;
-import dev.tideline.projector.engine.SavedEvent;
+import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.StoreFailure;
-import dev.tideline.runtime.event.Wire;
+import dev.tideline.runtime.event.EventId;
 import dev.tideline.runtime.log.Topics;
+import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Envelope;
 import java.time.Duration;
 import java.util.List;
@@ -38,6 +38,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
 
     private final OwnedPartitions owned;
     private final Function<ByteStore, Engine> engines;
+    private final EventRecords records = new EventRecords();
     private Optional<Set<Integer>> partition = Optional.empty();
     private @Nullable Engine engine;
     private int operationsSinceSweep;
@@ -73,13 +74,18 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
         } catch (StoreFailure failure) {
             throw failure.original();
         }
-        for (SavedEvent saved : outcome.events()) {
-            Envelope event = saved.envelope();
-            String id = EventRecords.idOf(event);
-            byte[] key = EventRecords.key(event.getTenant(), id);
-            forward(Topics.EVENTS, key, saved.encoded(), event.getAtMs(), EventRecords.headers(event, id));
-            if (event.hasErasure()) {
-                forward(Topics.ERASURES, key, saved.encoded(), event.getAtMs(), null);
+        for (SavedEvent event : outcome.events()) {
+            Envelope origin = event.origin();
+            byte[] id = new EventId(origin.getEpoch(), event.seq()).toBytes();
+            byte[] key = EventRecords.key(origin.getTenant(), id);
+            forward(
+                    Topics.EVENTS,
+                    key,
+                    event.encoded(),
+                    origin.getAtMs(),
+                    records.headers(origin.getTenant(), event.type(), id));
+            if (origin.hasErasure()) {
+                forward(Topics.ERASURES, key, event.encoded(), origin.getAtMs(), null);
             }
         }
         reply(batch.getReplyKeyBytes().toByteArray(), outcome.replies(), record.timestamp());
@@ -103,17 +109,17 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
         int bytes = 0;
         for (int index = 0; index < replies.size(); index++) {
             if (bytes > REPLY_BYTES) {
-                forward(Topics.REPLIES, key, part.build().toByteString(), timestamp, null);
+                forward(Topics.REPLIES, key, part.build().toByteArray(), timestamp, null);
                 part = ReplyBatch.newBuilder().setFirstIndex(index);
                 bytes = 0;
             }
             part.addReplies(replies.get(index));
             bytes += replies.get(index).getSerializedSize();
         }
-        forward(Topics.REPLIES, key, part.setLast(true).build().toByteString(), timestamp, null);
+        forward(Topics.REPLIES, key, part.setLast(true).build().toByteArray(), timestamp, null);
     }
 
-    private void forward(String topic, byte[] key, ByteString value, long timestamp, @Nullable Headers headers) {
+    private void forward(String topic, byte[] key, byte[] value, long timestamp, @Nullable Headers headers) {
         context().forward(new Record<>(key, new Outgoing(topic, partition, value), timestamp, headers));
     }
 

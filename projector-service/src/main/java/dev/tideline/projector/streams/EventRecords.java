@@ -2,9 +2,8 @@ package dev.tideline.projector.streams;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.tideline.runtime.event.EventId;
 import dev.tideline.schemas.EventsTopic;
-import dev.tideline.v1.Envelope;
+import java.nio.ByteBuffer;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -17,14 +16,18 @@ public final class EventRecords {
     private static final Header REDACTED = header(EventsTopic.REDACTED_HEADER, "true");
     private static final Header EXPIRED = header(EventsTopic.REDACTED_HEADER, EventsTopic.EXPIRED);
 
-    private EventRecords() {}
+    // Neighbouring events mostly share these.
+    private String tenant = "";
+    private Header source = SPEC_VERSION;
+    private String type = "";
+    private Header typeHeader = SPEC_VERSION;
 
-    public static String idOf(Envelope event) {
-        return new EventId(event.getEpoch(), event.getSeq()).toString();
-    }
-
-    public static byte[] key(String tenant, String id) {
-        return (tenant + "/" + id).getBytes(US_ASCII);
+    static byte[] key(String tenant, byte[] id) {
+        return ByteBuffer.allocate(tenant.length() + 1 + id.length)
+                .put(tenant.getBytes(US_ASCII))
+                .put((byte) '/')
+                .put(id)
+                .array();
     }
 
     public static String tenantOf(byte[] key) {
@@ -32,23 +35,30 @@ public final class EventRecords {
         return text.substring(0, text.indexOf('/'));
     }
 
-    public static Headers headers(Envelope event, String id) {
-        return new RecordHeaders()
-                .add(SPEC_VERSION)
-                .add(header(EventsTopic.ID_HEADER, id))
-                .add(header(EventsTopic.SOURCE_HEADER, "/tenants/" + event.getTenant()))
-                .add(header(EventsTopic.TYPE_HEADER, event.getType()))
-                .add(CONTENT_TYPE);
+    Headers headers(String eventTenant, String eventType, byte[] id) {
+        if (!eventTenant.equals(tenant)) {
+            tenant = eventTenant;
+            source = header(EventsTopic.SOURCE_HEADER, "/tenants/" + tenant);
+        }
+        if (!eventType.equals(type)) {
+            type = eventType;
+            typeHeader = header(EventsTopic.TYPE_HEADER, type);
+        }
+        return new RecordHeaders(new Header[] {
+            SPEC_VERSION, new RecordHeader(EventsTopic.ID_HEADER, id), source, typeHeader, CONTENT_TYPE
+        });
     }
 
-    public static Headers redactionHeaders(Envelope event) {
-        return headers(event, idOf(event)).add(REDACTED);
+    public static Headers redactionHeaders(Headers original) {
+        return marked(original, REDACTED);
     }
 
     public static Headers expiryHeaders(Headers original) {
-        return new RecordHeaders(original.toArray())
-                .remove(EventsTopic.REDACTED_HEADER)
-                .add(EXPIRED);
+        return marked(original, EXPIRED);
+    }
+
+    private static Headers marked(Headers original, Header mark) {
+        return new RecordHeaders(original.toArray()).remove(mark.key()).add(mark);
     }
 
     private static Header header(String name, String value) {

@@ -1,8 +1,8 @@
 package dev.tideline.projector.streams;
 
-import com.google.protobuf.ByteString;
 import java.util.Optional;
 import java.util.Set;
 
 /** A record on its way to a topic, on the partition that its operation came from. */
-record Outgoing(String topic, Optional<Set<Integer>> partition, ByteString value) {}
+@SuppressWarnings("ArrayRecordComponent") // Kafka takes an array, and nothing changes or compares it.
+record Outgoing(String topic, Optional<Set<Integer>> partition, byte[] value) {}

@@ -157,7 +157,7 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
 
     private static Topology topology(OwnedPartitions owned, Function<ByteStore, Engine> engines) {
         TopicNameExtractor<byte[], Outgoing> topic = (key, outgoing, context) -> outgoing.topic();
-        Serializer<Outgoing> value = (name, outgoing) -> outgoing.value().toByteArray();
+        Serializer<Outgoing> value = (name, outgoing) -> outgoing.value();
 
         return new Topology()
                 .addSource("operations", new ByteArrayDeserializer(), new ByteArrayDeserializer(), Topics.OPERATIONS)

@@ -1,13 +1,12 @@
 package dev.tideline.projector.upkeep;
 
+import dev.tideline.projector.step.ErasureReach;
 import dev.tideline.runtime.event.Epochs;
 import dev.tideline.runtime.event.Erasures;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Erasure;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 
 /** The erasures of one round, and what they make of each earlier event. */
 final class ErasureOrders {
@@ -17,9 +16,7 @@ final class ErasureOrders {
     private long sinceMs = Long.MAX_VALUE;
 
     private static final class Reach {
-        final Set<Long> seqs = new HashSet<>();
-        /** An order reaches only the events before it, as an id can be used again. */
-        final Map<String, Long> subjectsBefore = new HashMap<>();
+        final ErasureReach stripped = new ErasureReach();
 
         long everythingBefore;
     }
@@ -34,8 +31,7 @@ final class ErasureOrders {
         Erasure erasure = order.getErasure();
         Reach reach = tenants.computeIfAbsent(order.getTenant(), tenant -> new HashMap<>())
                 .computeIfAbsent(Epochs.lineage(order.getEpoch()), lineage -> new Reach());
-        reach.seqs.addAll(erasure.getSeqsList());
-        Erasures.subject(erasure).ifPresent(subject -> reach.subjectsBefore.merge(subject, order.getSeq(), Math::max));
+        reach.stripped.add(order);
         if (erasure.getWholeTenant()) {
             reach.everythingBefore = order.getSeq();
         }
@@ -58,9 +54,6 @@ final class ErasureOrders {
         if (event.getSeq() < reach.everythingBefore) {
             return Fate.REMOVE;
         }
-        boolean reached = reach.seqs.contains(event.getSeq())
-                || Erasures.subjectsOf(event).stream()
-                        .anyMatch(subject -> event.getSeq() < reach.subjectsBefore.getOrDefault(subject, 0L));
-        return reached && !Erasures.strip(event).equals(event) ? Fate.STRIP : Fate.KEEP;
+        return reach.stripped.includes(event) && !Erasures.strip(event).equals(event) ? Fate.STRIP : Fate.KEEP;
     }
 }

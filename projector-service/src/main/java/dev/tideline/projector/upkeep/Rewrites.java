@@ -30,7 +30,7 @@ final class Rewrites {
             long end,
             Function<ConsumerRecord<byte[], byte[]>, Optional<ProducerRecord<byte[], byte[]>>> replacement) {
         AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
-        try (Consumer<byte[], byte[]> events = kafka.consumers().createConsumer();
+        try (Consumer<byte[], byte[]> events = kafka.consumer();
                 Producer<byte[], byte[]> producer = kafka.producer(null)) {
             events.assign(List.of(partition));
             events.seek(partition, start);

@@ -3,12 +3,12 @@ package dev.tideline.projector.upkeep;
 import dev.tideline.projector.streams.EventRecords;
 import dev.tideline.projector.streams.OwnedPartitions;
 import dev.tideline.runtime.event.Erasures;
-import dev.tideline.runtime.event.Wire;
 import dev.tideline.runtime.log.KafkaClients;
 import dev.tideline.runtime.log.LogSettings;
 import dev.tideline.runtime.log.Offsets;
 import dev.tideline.runtime.log.Topics;
 import dev.tideline.runtime.log.Worker;
+import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Envelope;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -29,6 +29,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
  * Carries out erasure orders on the events topic: it reads the originals back and writes each again under its own key,
@@ -66,7 +67,7 @@ public final class Scrubber implements AutoCloseable {
         this.clock = clock;
         Properties overrides = new Properties();
         overrides.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-        orders = kafka.consumers().createConsumer(null, null, null, overrides);
+        orders = kafka.consumer(new ByteArrayDeserializer(), overrides);
         Gauge.builder("tideline.erasure.pending.seconds", () -> Math.max(0, clock.millis() - oldestOrderMs) / 1000.0)
                 .description("Age of the oldest erasure order that is being carried out")
                 .register(meters);
@@ -154,6 +155,10 @@ public final class Scrubber implements AutoCloseable {
                 ? Erasures.strip(event).toBuilder().setRedacted(true).build().toByteArray()
                 : null;
         return Optional.of(new ProducerRecord<>(
-                record.topic(), record.partition(), record.key(), value, EventRecords.redactionHeaders(event)));
+                record.topic(),
+                record.partition(),
+                record.key(),
+                value,
+                EventRecords.redactionHeaders(record.headers())));
     }
 }

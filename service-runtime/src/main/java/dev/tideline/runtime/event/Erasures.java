@@ -3,6 +3,8 @@ package dev.tideline.runtime.event;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Erasure;
+import dev.tideline.v1.Member;
+import dev.tideline.v1.Message;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,13 +17,21 @@ public final class Erasures {
     public static Envelope strip(Envelope event) {
         Envelope.Builder stripped = event.toBuilder().clearPayload();
         switch (event.getDetailCase()) {
-            case MESSAGE -> stripped.getMessageBuilder().getMessageBuilder().clearText();
-            case MEMBER -> stripped.getMemberBuilder().getMemberBuilder().clearDisplayName();
+            case MESSAGE -> strip(stripped.getMessageBuilder().getMessageBuilder());
+            case MEMBER -> strip(stripped.getMemberBuilder().getMemberBuilder());
             case BRAND -> stripped.getBrandBuilder().clearName();
             case WORKSPACE -> stripped.getWorkspaceBuilder().clearName();
             default -> {}
         }
         return stripped.build();
+    }
+
+    public static void strip(Message.Builder message) {
+        message.clearText();
+    }
+
+    public static void strip(Member.Builder member) {
+        member.clearDisplayName();
     }
 
     /** The name of what an order erases beside its listed seqs, in the terms of {@link #subjectsOf}. */

@@ -1,12 +1,16 @@
 package dev.tideline.runtime.event;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.tideline.runtime.failure.Refusal;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 
 /** An event's id in the feed, which is also a cursor: the epoch, a dash, and the seq in twelve hex digits. */
 public record EventId(String epoch, long seq) {
     private static final int SEQ_DIGITS = 12;
+    public static final int LENGTH = Epochs.LENGTH + 1 + SEQ_DIGITS;
     private static final Pattern FORM = Pattern.compile("[0-9a-v]{" + Epochs.LENGTH + "}-[0-9a-f]{" + SEQ_DIGITS + "}");
     private static final HexFormat HEX = HexFormat.of();
 
@@ -19,8 +23,18 @@ public record EventId(String epoch, long seq) {
                 HexFormat.fromHexDigitsToLong(text, Epochs.LENGTH + 1, text.length()));
     }
 
+    /** In ASCII. Every event needs its id, and most only as bytes. */
+    public byte[] toBytes() {
+        byte[] id = Arrays.copyOf(epoch.getBytes(US_ASCII), epoch.length() + 1 + SEQ_DIGITS);
+        id[epoch.length()] = '-';
+        for (int digit = 0; digit < SEQ_DIGITS; digit++) {
+            id[id.length - 1 - digit] = (byte) HEX.toLowHexDigit((int) (seq >> (4 * digit)));
+        }
+        return id;
+    }
+
     @Override
     public String toString() {
-        return epoch + "-" + HEX.toHexDigits(seq, SEQ_DIGITS);
+        return new String(toBytes(), US_ASCII);
     }
 }

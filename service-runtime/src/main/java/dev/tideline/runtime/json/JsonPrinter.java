@@ -2,13 +2,11 @@ package dev.tideline.runtime.json;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.WireFormat;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.tideline.runtime.wire.WireReader;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,22 +50,12 @@ final class JsonPrinter {
         return PRINTERS.computeIfAbsent(type, JsonPrinter::new);
     }
 
-    void print(byte[] wire, int offset, int length, JsonBytes out) {
-        try {
-            print(CodedInputStream.newInstance(wire, offset, length), wire, offset, out);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private void print(CodedInputStream in, byte[] wire, int origin, JsonBytes out) throws IOException {
+    void print(WireReader in, JsonBytes out) {
         out.raw('{');
         Field open = null;
-        for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-            int number = WireFormat.getTagFieldNumber(tag);
+        for (int number = in.next(); number != 0; number = in.next()) {
             Field field = number < byNumber.length ? byNumber[number] : null;
             if (field == null) {
-                in.skipField(tag);
                 continue;
             }
             if (open != null) {
@@ -77,30 +65,23 @@ final class JsonPrinter {
                 out.raw(field.opening);
                 open = field;
             }
-            printValue(field, in, wire, origin, out);
+            printValue(field, in, out);
         }
         (open != null && open.repeated ? out.raw(']') : out).raw('}');
     }
 
-    private static void printValue(Field field, CodedInputStream in, byte[] wire, int origin, JsonBytes out)
-            throws IOException {
+    private static void printValue(Field field, WireReader in, JsonBytes out) {
         switch (field.type) {
-            case STRING -> {
-                int length = in.readRawVarint32();
-                out.string(wire, origin + in.getTotalBytesRead(), length);
-                in.skipRawBytes(length);
-            }
-            case MESSAGE -> {
-                int outerLimit = in.pushLimit(in.readRawVarint32());
-                requireNonNull(field.nested).print(in, wire, origin, out);
-                in.popLimit(outerLimit);
-            }
-            case INT64 -> out.raw('"').number(in.readInt64()).raw('"');
-            case INT32 -> out.number(in.readInt32());
-            case BOOL -> out.raw(Boolean.toString(in.readBool()));
-            case BYTES -> out.string(Base64.getEncoder().encodeToString(in.readByteArray()));
+            case STRING -> out.string(in.bytes(), in.offset(), in.length());
+            case MESSAGE -> requireNonNull(field.nested).print(in.nested(), out);
+            case INT64 -> out.raw('"').number(in.varint()).raw('"');
+            case INT32 -> out.number(in.varint());
+            case BOOL -> out.raw(Boolean.toString(in.varint() != 0));
+            case BYTES ->
+                out.string(Base64.getEncoder()
+                        .encodeToString(Arrays.copyOfRange(in.bytes(), in.offset(), in.offset() + in.length())));
             case ENUM -> {
-                int number = in.readEnum();
+                int number = (int) in.varint();
                 EnumValueDescriptor value = field.descriptor.getEnumType().findValueByNumber(number);
                 out.raw(value == null ? Integer.toString(number) : '"' + value.getName() + '"');
             }

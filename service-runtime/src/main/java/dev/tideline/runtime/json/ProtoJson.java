@@ -3,6 +3,7 @@ package dev.tideline.runtime.json;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Message;
 import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.wire.WireReader;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -52,7 +53,7 @@ public final class ProtoJson {
     }
 
     public static void print(Descriptor type, byte[] wire, int offset, int length, JsonBytes out) {
-        JsonPrinter.of(type).print(wire, offset, length, out);
+        JsonPrinter.of(type).print(new WireReader(wire, offset, length), out);
     }
 
     /** Jackson's reason, without its advice about Jackson's own settings. */

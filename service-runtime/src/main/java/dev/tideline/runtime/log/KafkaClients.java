@@ -1,11 +1,12 @@
 package dev.tideline.runtime.log;
 
-import java.util.HashMap;
 import java.util.Properties;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -13,10 +14,10 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.kafka.autoconfigure.KafkaConfigBuilder;
 import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
-import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 
 /** Makes Kafka clients from the ordinary {@code spring.kafka} settings, with what correctness needs laid on top. */
 public final class KafkaClients {
@@ -53,10 +54,16 @@ public final class KafkaClients {
         return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
-    /** Its consumers read only what is committed, and never commit or reset an offset by themselves. */
-    public DefaultKafkaConsumerFactory<byte[], byte[]> consumers() {
-        var config = new HashMap<>(kafka.consumer().build());
-        config.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
+    /** It reads only what is committed, and never commits or resets an offset by itself. */
+    public Consumer<byte[], byte[]> consumer() {
+        return consumer(new ByteArrayDeserializer(), new Properties());
+    }
+
+    /** As {@link #consumer()}, with settings of its own on top. */
+    public <T> Consumer<T, T> consumer(Deserializer<T> deserializer, Properties own) {
+        Properties config = new Properties();
+        config.putAll(kafka.consumer().build());
+        config.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1_000);
         config.putIfAbsent(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 2 * 1024 * 1024);
         config.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         config.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 1_000);
@@ -66,7 +73,8 @@ public final class KafkaClients {
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         config.remove(ConsumerConfig.GROUP_ID_CONFIG);
-        return new DefaultKafkaConsumerFactory<>(config, ByteArrayDeserializer::new, ByteArrayDeserializer::new, false);
+        config.putAll(own);
+        return new KafkaConsumer<>(config, deserializer, deserializer);
     }
 
     /** The operator's Kafka Streams settings. */

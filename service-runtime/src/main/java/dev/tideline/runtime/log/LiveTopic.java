@@ -16,7 +16,7 @@ public final class LiveTopic {
             KafkaClients kafka,
             List<TopicPartition> partitions,
             java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> handler) {
-        Consumer<byte[], byte[]> consumer = kafka.consumers().createConsumer();
+        Consumer<byte[], byte[]> consumer = kafka.consumer();
         consumer.assign(partitions);
         consumer.seekToEnd(partitions);
         partitions.forEach(consumer::position);

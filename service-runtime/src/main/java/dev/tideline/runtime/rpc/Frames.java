@@ -19,10 +19,15 @@ public final class Frames {
     private Frames() {}
 
     public static byte[] wrap(int flags, byte[] message) {
-        return ByteBuffer.allocate(HEADER_BYTES + message.length)
+        return begin(flags, message, 0);
+    }
+
+    /** The first part of a frame, whose message goes on for {@code restLength} more bytes. */
+    public static byte[] begin(int flags, byte[] start, int restLength) {
+        return ByteBuffer.allocate(HEADER_BYTES + start.length)
                 .put((byte) flags)
-                .putInt(message.length)
-                .put(message)
+                .putInt(start.length + restLength)
+                .put(start)
                 .array();
     }
 

@@ -1,4 +1,4 @@
-package dev.tideline.runtime.event;
+package dev.tideline.runtime.wire;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;

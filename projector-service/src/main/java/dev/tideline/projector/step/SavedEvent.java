@@ -1,0 +1,51 @@
+package dev.tideline.projector.step;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.wire.WireReader;
+import dev.tideline.v1.Envelope;
+
+/**
+ * An event's one encoding, and what its record on the topic is made from.
+ *
+ * @param origin holds the event's tenant, epoch and time, and its erasure if it orders one
+ * @param bulkOffset where the payload or image starts, which come last
+ */
+@SuppressWarnings("ArrayRecordComponent") // Kafka takes an array, and nothing changes it.
+public record SavedEvent(Envelope origin, long seq, String type, byte[] encoded, int bulkOffset) {
+    private static final int MAX_BYTES = 8 * 1024 * 1024;
+
+    /** Refuses an event that Kafka would, because that failure would stop the partition for good. */
+    public SavedEvent {
+        if (encoded.length > MAX_BYTES) {
+            throw Code.FAILED_PRECONDITION.because("this would make an event larger than the limit of 8 MiB");
+        }
+    }
+
+    static SavedEvent of(Envelope event) {
+        byte[] encoded = event.toByteArray();
+        WireReader fields = new WireReader(encoded, 0, encoded.length);
+        int field;
+        do {
+            field = fields.next();
+        } while (field != 0 && field < Envelope.PAYLOAD_FIELD_NUMBER);
+        return new SavedEvent(event, event.getSeq(), event.getType(), encoded, fields.fieldOffset());
+    }
+
+    public ByteString withoutBulk() {
+        return UnsafeByteOperations.unsafeWrap(encoded, 0, bulkOffset);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof SavedEvent event && Arrays.equals(encoded, event.encoded);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(encoded);
+    }
+}
