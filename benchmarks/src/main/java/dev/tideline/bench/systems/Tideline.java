@@ -113,7 +113,13 @@ public final class Tideline implements Broker, AutoCloseable {
 
     /** Lanes that take turns through the requests, and do not look into the responses. */
     public List<Lane> callers(Loop loop, int lanes, List<byte[]> requests) {
-        return callers(loop, lanes, cycle(requests), body -> {});
+        return callers(loop, lanes, requests, "");
+    }
+
+    /** The same, but each response must hold the text. */
+    public List<Lane> callers(Loop loop, int lanes, List<byte[]> requests, String expected) {
+        Supplier<byte[]> next = cycle(requests);
+        return lanes(loop, lanes, http -> answered -> http.call(next.get(), expected, () -> answered.accept(0)));
     }
 
     @Override

@@ -6,6 +6,8 @@ import java.util.function.Consumer;
 
 /** HTTP/1.1 with keep-alive and one request in flight. Any status but 200 is a failure. */
 public final class HttpConnection extends Connection {
+    private static final int LAST_FRAME_BYTES = 512;
+
     private final Responses responses = new Responses();
 
     public HttpConnection(Loop loop, InetSocketAddress address) {
@@ -23,6 +25,36 @@ public final class HttpConnection extends Connection {
             throw new IllegalStateException("a stream ended without its last frame");
         });
         send(request);
+    }
+
+    /** Reads a stream of text until this text has come, in the last frame of what is sent at once. */
+    public void readUntil(byte[] request, String text, Runnable whenFound) {
+        responses.expect(
+                part -> {
+                    if (Bytes.after(
+                                    part,
+                                    Math.max(part.position(), part.limit() - LAST_FRAME_BYTES),
+                                    part.limit(),
+                                    text)
+                            >= 0) {
+                        whenFound.run();
+                    }
+                    part.position(Math.max(part.position(), part.limit() - text.length() + 1));
+                },
+                rest -> {
+                    throw new IllegalStateException("a stream ended before " + text);
+                });
+        send(request);
+    }
+
+    /** As {@link #call}, but fails if the body lacks the text. */
+    public void call(byte[] request, String expected, Runnable whenComplete) {
+        call(request, body -> {
+            if (!expected.isEmpty() && Bytes.after(body, body.position(), body.limit(), expected) < 0) {
+                throw new IllegalStateException("an answer lacks " + expected + ": " + Bytes.text(body));
+            }
+            whenComplete.run();
+        });
     }
 
     @Override

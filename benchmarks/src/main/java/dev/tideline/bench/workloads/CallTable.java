@@ -36,7 +36,7 @@ public final class CallTable {
     }
 
     static List<CallCase> cases() {
-        return Stream.of(OperationCases.all(), ChannelCases.all(), ReadCases.all())
+        return Stream.of(OperationCases.all(), ChannelCases.all(), ReadCases.all(), DoorCases.all())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -48,10 +48,12 @@ public final class CallTable {
                 continue;
             }
             try {
-                if (!call.name().startsWith(ReadCases.FEED)) {
-                    rounds.add(call.name(), "us alone", List.of(time(call, Encoding.BINARY)));
+                for (Encoding encoding : call.form().encodings) {
+                    rounds.add(
+                            call.name() + (encoding == Encoding.JSON ? ", JSON" : ""),
+                            "us alone",
+                            List.of(time(call, encoding)));
                 }
-                rounds.add(call.name() + ", JSON", "us alone", List.of(time(call, Encoding.JSON)));
             } catch (IllegalStateException e) {
                 failures.add(call.name() + ": " + e.getMessage());
             }
@@ -69,9 +71,19 @@ public final class CallTable {
         List<byte[]> requests = Call.encode(call.prepare().apply(stage), encoding);
         try (Loop loop = new Loop()) {
             int inFlight = Math.max(1, Math.min(128, loaded / 8));
-            List<Lane> lanes = call.name().startsWith(ReadCases.SUBSCRIBE)
-                    ? Collections.nCopies(Math.min(16, inFlight), subscriber(server, loop, requests.get(0)))
-                    : server.callers(loop, inFlight, requests);
+            List<Lane> lanes = switch (call.form()) {
+                case UNARY, JSON -> server.callers(loop, inFlight, requests, call.expected());
+                case SUBSCRIBE ->
+                    Collections.nCopies(Math.min(16, inFlight), subscriber(server, loop, requests.get(0)));
+                case TEXT_STREAM ->
+                    Collections.nCopies(Math.min(16, inFlight), answered -> {
+                        HttpConnection http = server.connect(loop);
+                        http.readUntil(requests.get(0), call.expected(), () -> {
+                            http.close();
+                            answered.accept(0);
+                        });
+                    });
+            };
             new Load(loop, lanes, unmeasured).finish();
             Meter meter = new Meter(loop, server.processes());
             new Load(loop, lanes, loaded).finish();

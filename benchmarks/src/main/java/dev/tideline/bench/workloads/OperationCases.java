@@ -40,6 +40,9 @@ import java.util.stream.Stream;
 
 /** The methods of OperationService about tenants, business events and members. */
 final class OperationCases {
+    /** With the unmeasured calls, this stays within a tenant's 1,000 roles. */
+    private static final int ROLE_CALLS = 600;
+
     private static final byte[] PNG_START = HexFormat.of().parseHex("89504e470d0a1a0a0000000d49484452");
 
     /** Builds the request for one of the things that were made beforehand. */
@@ -156,12 +159,15 @@ final class OperationCases {
                         "Revoke",
                         after(members, grant),
                         id -> RevokeRequest.newBuilder().setMemberId(id).setBrandId(Events.BRAND)),
-                staff("CreateRole", i -> CreateRoleRequest.newBuilder().setName("role-" + i)),
+                staff("CreateRole", i -> CreateRoleRequest.newBuilder().setName("role-" + i))
+                        .times(ROLE_CALLS),
                 about(
-                        "UpdateRole",
-                        roles,
-                        id -> UpdateRoleRequest.newBuilder().setId(id).setName("new-" + id)),
-                about("DeleteRole", roles, id -> DeleteRoleRequest.newBuilder().setId(id)));
+                                "UpdateRole",
+                                roles,
+                                id -> UpdateRoleRequest.newBuilder().setId(id).setName("new-" + id))
+                        .times(ROLE_CALLS),
+                about("DeleteRole", roles, id -> DeleteRoleRequest.newBuilder().setId(id))
+                        .times(ROLE_CALLS));
     }
 
     static CallCase staff(String name, IntFunction<Message.Builder> request) {
@@ -193,7 +199,7 @@ final class OperationCases {
                 .toList();
     }
 
-    private static AddEmojiRequest.Builder emoji(int number, int bytes) {
+    static AddEmojiRequest.Builder emoji(int number, int bytes) {
         return AddEmojiRequest.newBuilder()
                 .setName("emoji" + number)
                 .setImage(ByteString.copyFrom(Arrays.copyOf(PNG_START, bytes)));

@@ -28,9 +28,6 @@ import java.util.stream.Stream;
 
 /** Every method of ServerService, and the feed. */
 final class ReadCases {
-    static final String FEED = "Feed";
-    static final String SUBSCRIBE = "Subscribe";
-
     private ReadCases() {}
 
     static List<CallCase> all() {
@@ -95,12 +92,15 @@ final class ReadCases {
                             return ListGrantsRequest.newBuilder().setLimit(count);
                         }),
                         sized(
-                                SUBSCRIBE,
-                                1_000,
-                                (stage, count) -> SubscribeRequest.newBuilder()
-                                        .setAfterSeq(publish(stage, count) - count)
-                                        .addChanges("*")
-                                        .setSkipPresence(true)))
+                                        "Subscribe",
+                                        1_000,
+                                        (stage, count) -> SubscribeRequest.newBuilder()
+                                                .setAfterSeq(publish(stage, count) - count)
+                                                .addChanges("*")
+                                                .setSkipPresence(true))
+                                .stream()
+                                .map(CallCase::subscribing)
+                                .toList())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -123,13 +123,16 @@ final class ReadCases {
                                         i % 2 == 0
                                                 ? PresenceStatus.PRESENCE_STATUS_AWAY
                                                 : PresenceStatus.PRESENCE_STATUS_ONLINE))),
-                CallCase.small(FEED + ", from now", stage -> feed(stage, "from_now=true")),
-                CallCase.small(FEED + ", 1", stage -> feed(stage, "limit=1")),
-                CallCase.large(FEED + ", 200", stage -> feed(stage, "limit=200")),
-                CallCase.large(FEED + ", 200 backwards", stage -> feed(stage, "limit=200&newest_first=true")),
+                CallCase.small("Feed, from now", stage -> feed(stage, "from_now=true"))
+                        .onlyJson(),
+                CallCase.small("Feed, 1", stage -> feed(stage, "limit=1")).onlyJson(),
+                CallCase.large("Feed, 200", stage -> feed(stage, "limit=200")).onlyJson(),
+                CallCase.large("Feed, 200 backwards", stage -> feed(stage, "limit=200&newest_first=true"))
+                        .onlyJson(),
                 CallCase.large(
-                        FEED + ", 200 by brand and type",
-                        stage -> feed(stage, "limit=200&types=order.*&brand=" + Events.BRAND)));
+                                "Feed, 200 by brand and type",
+                                stage -> feed(stage, "limit=200&types=order.*&brand=" + Events.BRAND))
+                        .onlyJson());
     }
 
     /** The same read as member 0, with one item and with many. */
