@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import reactor.core.publisher.Mono;
 
-/** Appends operations to Kafka, and completes each with the reply that the projector has committed. */
+/** Appends operations to Kafka, and completes each with the reply that the projector sends once it has committed. */
 public final class OperationLog implements ReadinessCheck, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OperationLog.class);
 
@@ -69,7 +69,10 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
                         .get(record.partition())
                         .onReplies(new String(record.key(), US_ASCII), record.value()));
         sender.scheduleWithFixedDelay(
-                () -> partitions.forEach(partition -> partition.expire(System.nanoTime())), 1, 1, TimeUnit.SECONDS);
+                () -> partitions.forEach(partition -> partition.checkOverdue(System.nanoTime())),
+                1,
+                1,
+                TimeUnit.SECONDS);
         kafkaWatch = new KafkaWatch(admin, Topics.OPERATIONS);
         Gauge.builder(
                         "tideline.ingest.queued.bytes",
@@ -81,19 +84,24 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
     }
 
     public Mono<OperationResponse> append(Operation operation) {
-        return append(operation.getCaller().getTenant(), operation.toByteString());
+        return append(
+                operation.getCaller().getTenant(),
+                operation.toByteString(),
+                operation.getPublish().getEventsCount());
     }
 
-    private Mono<OperationResponse> append(String tenant, ByteString operation) {
+    private Mono<OperationResponse> append(String tenant, ByteString operation, int events) {
         return Mono.<Reply>create(caller -> {
-                    if (!partitions.get(log.partitionOf(tenant)).offer(new Waiting(tenant, operation, caller))) {
+                    if (!partitions
+                            .get(log.partitionOf(tenant))
+                            .offer(new Waiting(tenant, operation, events, caller))) {
                         caller.error(
                                 Refusal.overloaded("too many operations are waiting; this one was not applied", 1));
                     }
                 })
                 .flatMap(reply -> switch (reply.getOutcomeCase()) {
                     case RESPONSE -> Mono.just(reply.getResponse());
-                    case UNFINISHED -> append(tenant, operation);
+                    case UNFINISHED -> append(tenant, operation, events);
                     case FAILURE, OUTCOME_NOT_SET -> Mono.error(Refusal.of(reply.getFailure()));
                 });
     }
@@ -106,10 +114,7 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
     @Override
     public void close() {
         replies.close();
-        partitions.forEach(partition -> partition
-                .drain()
-                .forEach(waiting ->
-                        waiting.caller().error(PartitionAppender.outcomeUnknown("the server is shutting down"))));
+        partitions.forEach(partition -> partition.abandonAll("the server is shutting down"));
         sender.shutdownNow();
         producer.close(Duration.ZERO);
     }
@@ -127,7 +132,7 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
         Callback onFailure = (sent, error) -> {
             if (error != null) {
                 LOG.warn("A batch for partition {} was not acknowledged: {}", partition, error.toString());
-                partitions.get(partition).fail(key, PartitionAppender.outcomeUnknown("Kafka did not acknowledge it"));
+                partitions.get(partition).fail(key, "Kafka did not acknowledge it");
             }
         };
         try {

@@ -2,49 +2,67 @@ package dev.tideline.ingest.append;
 
 import dev.tideline.internal.ReplyBatch;
 import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.wire.Wire;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Deque;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 
 /**
  * Keeps a batch in flight on one partition. What arrives meanwhile makes up the next, so batches grow with the load and
- * no timer is waited for. A second goes out only when it is full. While a quiet tenant shares the partition with a flood,
+ * no timer is waited for. A second goes out once it is large. While a quiet tenant shares the partition with a flood,
  * batches are small and go one at a time, because the quiet one waits for all that is ahead of it.
  */
 final class PartitionAppender {
-    private static final int BATCH_WEIGHT = 1024 * 1024;
-    private static final int CONSIDERATE_WEIGHT = BATCH_WEIGHT / 4;
+    private static final int BATCH_WEIGHT = 2 * 1024 * 1024;
+    private static final int SECOND_BATCH_WEIGHT = BATCH_WEIGHT / 2;
+    private static final int CONSIDERATE_WEIGHT = BATCH_WEIGHT / 8;
     private static final int QUIET_WEIGHT = 16 * 1024;
     private static final long CONSIDERATE_NANOS = Duration.ofSeconds(2).toNanos();
+    private static final long OVERDUE_NANOS = Duration.ofSeconds(1).toNanos();
     private static final int MAX_IN_FLIGHT = 2;
 
     private final FairQueue queue;
     private final BiConsumer<String, List<Waiting>> sender;
     private final String name = UUID.randomUUID() + "/";
-    private final Map<String, Flight> inFlight = new HashMap<>();
+    private final Deque<Flight> inFlight = new ArrayDeque<>();
     private final long timeoutNanos;
     private long batches;
     private long considerateUntilNanos = System.nanoTime();
 
-    private record Flight(List<Waiting> operations, long sentNanos) {}
+    private static final class Flight {
+        final String key;
+        final List<Waiting> operations;
+        final long sentNanos;
+        int answered;
+
+        Flight(String key, List<Waiting> operations, long sentNanos) {
+            this.key = key;
+            this.operations = operations;
+            this.sentNanos = sentNanos;
+        }
+
+        /** Those up to an index that have had no answer, and now count as having had one. */
+        List<Waiting> takeUntil(int index) {
+            List<Waiting> taken = operations.subList(answered, Math.max(answered, index));
+            answered += taken.size();
+            return taken;
+        }
+
+        List<Waiting> takeRest() {
+            return takeUntil(operations.size());
+        }
+    }
 
     /** {@code sender} must not block. */
     PartitionAppender(FairQueue queue, Duration timeout, BiConsumer<String, List<Waiting>> sender) {
         this.queue = queue;
         this.sender = sender;
         timeoutNanos = timeout.toNanos();
-    }
-
-    static Refusal outcomeUnknown(String cause) {
-        return Code.UNAVAILABLE.because(
-                cause + ", so the operation may or may not be applied: retry it with the same Idempotency-Key");
     }
 
     synchronized boolean offer(Waiting waiting) {
@@ -57,49 +75,89 @@ final class PartitionAppender {
         return queue.weight();
     }
 
-    /** Replies to other ingests' batches, and to those given up on, are ignored. */
+    /**
+     * Replies come in order, so whatever is unanswered ahead of one has lost its own, as when a projector dies just after
+     * a commit. Replies to other ingests' batches, and to those given up on, are ignored.
+     */
     void onReplies(String key, byte[] value) {
         if (!key.startsWith(name)) {
             return;
         }
         ReplyBatch replies = Wire.decode(ReplyBatch.parser(), value);
-        List<Waiting> operations = operationsOf(key, replies.getLast());
-        for (int index = 0; index < replies.getRepliesCount() && !operations.isEmpty(); index++) {
-            operations.get(replies.getFirstIndex() + index).caller().success(replies.getReplies(index));
+        List<Waiting> skipped = new ArrayList<>();
+        List<Waiting> answered;
+        synchronized (this) {
+            if (inFlight.stream().noneMatch(flight -> flight.key.equals(key))) {
+                return;
+            }
+            while (!inFlight.element().key.equals(key)) {
+                skipped.addAll(inFlight.remove().takeRest());
+            }
+            Flight flight = replies.getLast() ? inFlight.remove() : inFlight.element();
+            skipped.addAll(flight.takeUntil(replies.getFirstIndex()));
+            answered = flight.takeUntil(replies.getFirstIndex() + replies.getRepliesCount());
+            sendReady();
+        }
+        refuse(skipped, "the projector's answer was lost");
+        for (int index = 0; index < answered.size(); index++) {
+            answered.get(index).caller().success(replies.getReplies(index));
         }
     }
 
-    void fail(String key, Refusal refusal) {
-        operationsOf(key, true).forEach(waiting -> waiting.caller().error(refusal));
+    void fail(String key, String cause) {
+        List<Waiting> failed = new ArrayList<>();
+        synchronized (this) {
+            inFlight.stream()
+                    .filter(flight -> flight.key.equals(key))
+                    .forEach(flight -> failed.addAll(flight.takeRest()));
+            inFlight.removeIf(flight -> flight.key.equals(key));
+            sendReady();
+        }
+        refuse(failed, cause);
     }
 
-    /** Gives up on batches that have had no reply in time. What waits behind them would fare no better. */
-    void expire(long nowNanos) {
-        List<Waiting> abandoned = new ArrayList<>();
+    /**
+     * Follows an overdue batch with an empty one, whose reply shows whether the other's was lost. In the end it gives up,
+     * also on what waits, which would fare no better.
+     */
+    void checkOverdue(long nowNanos) {
         synchronized (this) {
-            if (inFlight.values().stream().anyMatch(flight -> nowNanos - flight.sentNanos() > timeoutNanos)) {
-                abandoned = drain();
+            if (inFlight.isEmpty() || nowNanos - inFlight.getFirst().sentNanos <= timeoutNanos) {
+                if (inFlight.stream().anyMatch(flight -> !flight.operations.isEmpty())
+                        && nowNanos - inFlight.getLast().sentNanos > OVERDUE_NANOS) {
+                    send(List.of(), nowNanos);
+                }
+                return;
             }
         }
-        abandoned.forEach(waiting -> waiting.caller().error(outcomeUnknown("the projector did not answer in time")));
+        abandonAll("the projector did not answer in time");
     }
 
-    synchronized List<Waiting> drain() {
-        List<Waiting> all = queue.take(Integer.MAX_VALUE);
-        inFlight.values().forEach(flight -> all.addAll(flight.operations()));
-        inFlight.clear();
-        return all;
+    void abandonAll(String cause) {
+        List<Waiting> all;
+        synchronized (this) {
+            all = queue.take(Integer.MAX_VALUE);
+            inFlight.forEach(flight -> all.addAll(flight.takeRest()));
+            inFlight.clear();
+        }
+        refuse(all, cause);
     }
 
-    private synchronized List<Waiting> operationsOf(String key, boolean landed) {
-        Flight flight = landed ? inFlight.remove(key) : inFlight.get(key);
-        sendReady();
-        return flight == null ? List.of() : flight.operations();
+    private static void refuse(List<Waiting> operations, String cause) {
+        operations.forEach(waiting -> waiting.caller()
+                .error(Code.UNAVAILABLE.because(cause
+                        + ", so the operation may or may not be applied: retry it with the same Idempotency-Key")));
+    }
+
+    private void send(List<Waiting> operations, long nowNanos) {
+        Flight flight = new Flight(name + batches++, operations, nowNanos);
+        inFlight.add(flight);
+        sender.accept(flight.key, operations);
     }
 
     private void sendReady() {
         while (queue.weight() > 0
-                && (inFlight.isEmpty() || (inFlight.size() < MAX_IN_FLIGHT && queue.weight() >= BATCH_WEIGHT))) {
+                && (inFlight.isEmpty() || (inFlight.size() < MAX_IN_FLIGHT && queue.weight() >= SECOND_BATCH_WEIGHT))) {
             long nowNanos = System.nanoTime();
             if (inFlight.isEmpty() || nowNanos - considerateUntilNanos >= 0) {
                 noteQuietTenant(nowNanos);
@@ -108,10 +166,7 @@ final class PartitionAppender {
             if (considerate && !inFlight.isEmpty()) {
                 return;
             }
-            String key = name + batches++;
-            List<Waiting> operations = queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT);
-            inFlight.put(key, new Flight(operations, nowNanos));
-            sender.accept(key, operations);
+            send(queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT), nowNanos);
         }
     }
 

@@ -5,11 +5,14 @@ import dev.tideline.internal.Reply;
 import reactor.core.publisher.MonoSink;
 
 /** An operation and the caller who waits for its reply. It waits encoded, as decoded it can be ten times its weight. */
-record Waiting(String tenant, ByteString operation, MonoSink<Reply> caller) {
+record Waiting(String tenant, ByteString operation, int events, MonoSink<Reply> caller) {
     /** What a waiting request holds beside its own bytes. */
     private static final int OVERHEAD_BYTES = 256;
 
+    /** However few bytes a published event has, it becomes a whole record. */
+    private static final int EVENT_BYTES = 64;
+
     int weight() {
-        return operation.size() + OVERHEAD_BYTES;
+        return operation.size() + OVERHEAD_BYTES + events * EVENT_BYTES;
     }
 }

@@ -106,8 +106,8 @@ public final class EventShape {
 
     private static void checkList(String field, List<String> values) {
         Names.checkCount(field, values.size(), MAX_LIST);
-        for (String value : values) {
-            Names.checkLength(field, value, MAX_ID_LENGTH);
+        for (int index = 0; index < values.size(); index++) {
+            Names.checkLength(field, values.get(index), MAX_ID_LENGTH);
         }
     }
 

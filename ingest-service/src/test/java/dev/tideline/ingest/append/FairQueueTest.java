@@ -76,6 +76,6 @@ class FairQueueTest {
     }
 
     private static Waiting waiting(String tenant, int number) {
-        return new Waiting(tenant, ByteString.copyFromUtf8("%03d".formatted(number)), null);
+        return new Waiting(tenant, ByteString.copyFromUtf8("%03d".formatted(number)), 0, null);
     }
 }

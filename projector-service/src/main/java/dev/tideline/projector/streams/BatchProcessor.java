@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
@@ -29,11 +30,13 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.internals.WrappedStateStore;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds one partition's batches to its engine. State, events and replies go out in one transaction a batch. */
+/** Feeds one partition's batches to its engine. State and events go out in one transaction a batch. */
 final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], Outgoing> {
     private static final Duration SWEEP_INTERVAL = Duration.ofMillis(250);
     private static final int SWEEP_ROWS = 2000;
-    private static final int IDLE_SWEEPS_SKIPPED = 4;
+    /** Streams commits after each punctuation, even one that does nothing, so an idle partition has few. */
+    private static final Duration IDLE_SWEEP_INTERVAL = Duration.ofSeconds(30);
+
     private static final int REPLY_BYTES = 1024 * 1024;
 
     private final OwnedPartitions owned;
@@ -42,7 +45,8 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
     private Optional<Set<Integer>> partition = Optional.empty();
     private @Nullable Engine engine;
     private int operationsSinceSweep;
-    private int sweepsToSkip;
+    private Duration sweepInterval = Duration.ZERO;
+    private Cancellable sweeps = () -> {};
 
     BatchProcessor(OwnedPartitions owned, Function<ByteStore, Engine> engines) {
         this.owned = owned;
@@ -62,7 +66,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
         database.serve(engine);
         partition = Optional.of(Set.of(context.taskId().partition()));
         owned.engines().put(context.taskId().partition(), engine);
-        context.schedule(SWEEP_INTERVAL, PunctuationType.WALL_CLOCK_TIME, this::sweep);
+        sweepEvery(SWEEP_INTERVAL);
     }
 
     @Override
@@ -91,6 +95,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
         reply(batch.getReplyKeyBytes().toByteArray(), outcome.replies(), record.timestamp());
         context().commit();
         operationsSinceSweep += batch.getOperationsCount();
+        sweepEvery(SWEEP_INTERVAL);
         owned.recordBatch(
                 context().currentSystemTimeMs() - record.timestamp(),
                 outcome.events().size());
@@ -125,10 +130,16 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
 
     /** The budget grows with the traffic, so that expired keys go at least as fast as new ones come. */
     private void sweep(long nowMs) {
-        if (sweepsToSkip-- <= 0) {
-            boolean found = requireNonNull(engine).sweep(nowMs, SWEEP_ROWS + 2 * operationsSinceSweep);
-            operationsSinceSweep = 0;
-            sweepsToSkip = found ? 0 : IDLE_SWEEPS_SKIPPED;
+        boolean found = requireNonNull(engine).sweep(nowMs, SWEEP_ROWS + 2 * operationsSinceSweep);
+        sweepEvery(found || operationsSinceSweep > 0 ? SWEEP_INTERVAL : IDLE_SWEEP_INTERVAL);
+        operationsSinceSweep = 0;
+    }
+
+    private void sweepEvery(Duration interval) {
+        if (!interval.equals(sweepInterval)) {
+            sweepInterval = interval;
+            sweeps.cancel();
+            sweeps = context().schedule(interval, PunctuationType.WALL_CLOCK_TIME, this::sweep);
         }
     }
 }

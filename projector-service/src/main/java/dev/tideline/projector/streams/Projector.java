@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -47,6 +48,7 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
     private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(3);
 
     private final KafkaStreams streams;
+    private final Producer<byte[], byte[]> replies;
     private final OwnedPartitions owned;
     private final LogSettings log;
     private final boolean alone;
@@ -69,7 +71,9 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
         Topology topology = topology(
                 owned,
                 store -> new Engine(store, log.partitions(), windows.stream().keepEvents(), cacheBytes));
-        streams = new KafkaStreams(topology, StreamsSettings.of(settings, log, kafka));
+        replies = kafka.producer(null);
+        streams =
+                new KafkaStreams(topology, StreamsSettings.of(settings, log, kafka), ReplyingProducer.clients(replies));
         Counter failures = Counter.builder("tideline.projector.failures")
                 .description("Stream threads that died")
                 .register(meters);
@@ -121,6 +125,7 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
                         alone
                                 ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
                                 : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+        replies.close(Duration.ofSeconds(1));
         readers.dispose();
     }
 

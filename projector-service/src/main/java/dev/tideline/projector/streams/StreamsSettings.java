@@ -35,9 +35,9 @@ final class StreamsSettings {
         config.put(producerPrefix(ProducerConfig.SEND_BUFFER_CONFIG), -1);
         // Neighbouring events are much alike, and writing and fsyncing their bytes costs more than compressing them.
         config.put(producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
-        // The commit flushes, so lingering costs no time, and a batch goes out in few appends.
+        // The commit flushes, so lingering costs no time. A large batch is appended in parts while the rest is encoded.
         config.put(producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 100);
-        config.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 1024 * 1024);
+        config.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 256 * 1024);
         config.put(producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG), 64 * 1024 * 1024);
         config.put(producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 1);
         config.put(producerPrefix(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG), address == null ? 30_000 : 3_000);
