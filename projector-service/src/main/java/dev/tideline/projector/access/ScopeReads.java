@@ -18,7 +18,9 @@ import dev.tideline.v1.ListGrantsResponse;
 import dev.tideline.v1.ListWorkspacesRequest;
 import dev.tideline.v1.ListWorkspacesResponse;
 import dev.tideline.v1.Workspace;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** Lists of workspaces, brands and grants. */
@@ -28,24 +30,26 @@ public final class ScopeReads {
     public static ListWorkspacesResponse workspaces(Viewer viewer, ListWorkspacesRequest request) {
         Slot<ScopeRow> rows = Scopes.workspaces(viewer.state());
         Page<Workspace> page = new Page<>(rows.key(), request.getPageToken(), Page.limit(request.getLimit()));
-        List<Slot<ScopeRow>> ranges = viewer.isAdmin()
-                ? List.of(rows)
-                : grantedScopes(viewer)
-                        .map(ScopeRow::getWorkspaceId)
-                        .distinct()
-                        .map(rows::at)
-                        .toList();
-        for (int range = 0; range < ranges.size() && !page.hasMore(); range++) {
-            ranges.get(range)
-                    .scan(
-                            page.from(),
-                            (key, row) -> row.getDeleted()
-                                    || page.offer(
-                                            key,
-                                            Workspace.newBuilder()
-                                                    .setId(row.getWorkspaceId())
-                                                    .setName(row.getName())
-                                                    .build()));
+        BiPredicate<Key, ScopeRow> list = (key, row) -> row.getDeleted()
+                || page.offer(
+                        key,
+                        Workspace.newBuilder()
+                                .setId(row.getWorkspaceId())
+                                .setName(row.getName())
+                                .build());
+        if (viewer.isAdmin()) {
+            rows.scan(page.from(), list);
+        } else {
+            Iterator<Slot<ScopeRow>> granted = grantedScopes(viewer)
+                    .map(ScopeRow::getWorkspaceId)
+                    .distinct()
+                    .map(rows::at)
+                    .filter(slot -> slot.key().compareTo(page.from()) >= 0)
+                    .iterator();
+            for (boolean wanted = true; wanted && granted.hasNext(); ) {
+                Slot<ScopeRow> slot = granted.next();
+                wanted = list.test(slot.key(), slot.orEmpty());
+            }
         }
         return ListWorkspacesResponse.newBuilder()
                 .addAllWorkspaces(page.items())
