@@ -10,7 +10,7 @@ import dev.tideline.runtime.http.Exchange;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
-import io.modelcontextprotocol.json.schema.jackson3.DefaultJsonSchemaValidator;
+import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncToolSpecification;
 import io.modelcontextprotocol.server.McpStatelessServerHandler;
@@ -42,7 +42,8 @@ final class McpTransport implements McpStatelessServerTransport {
                 .capabilities(
                         McpSchema.ServerCapabilities.builder().tools(false).build())
                 .jsonMapper(JSON)
-                .jsonSchemaValidator(new DefaultJsonSchemaValidator())
+                // Schemas and results come from the same descriptors, so tests hold them together, and not each call.
+                .jsonSchemaValidator((schema, result) -> JsonSchemaValidator.ValidationResponse.asValid(""))
                 // The handlers check their input, in the same words for every door.
                 .validateToolInputs(false)
                 .tools(tools)

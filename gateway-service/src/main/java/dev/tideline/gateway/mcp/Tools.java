@@ -24,10 +24,10 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.util.RawValue;
 
 /** {@code events.list}, and a tool for each Get and List of ServerService: GetRecords is {@code records.get}. */
 record Tools(Api api, Feed feed, Reads reads) {
@@ -92,12 +92,9 @@ record Tools(Api api, Feed feed, Reads reads) {
                                 McpTransport.callerIn(context),
                                 JsonMapper.shared()
                                         .valueToTree(Objects.requireNonNullElse(request.arguments(), Map.of()))))
-                        // The SDK checks each result against its schema, which is too long a job for a connection's
-                        // thread.
-                        .publishOn(Schedulers.parallel())
                         .map(json -> CallToolResult.builder()
                                 .addTextContent(json)
-                                .structuredContent(McpTransport.JSON, json)
+                                .structuredContent(new RawValue(json))
                                 .build())
                         .onErrorResume(
                                 Refusal.class,
