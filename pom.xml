@@ -33,6 +33,8 @@
     <bucket4j.version>8.21.0</bucket4j.version>
     <error-prone.version>2.42.0</error-prone.version>
     <jqwik.version>1.9.3</jqwik.version>
+    <!-- The version that the Kafka clients are built against. -->
+    <lz4.version>1.11.2</lz4.version>
     <mcp.version>2.2.0</mcp.version>
     <nullaway.version>0.14.4</nullaway.version>
     <picocli.version>4.7.7</picocli.version>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tideline.gateway.store.PackedBytes;
 import dev.tideline.runtime.log.Topics;
 import dev.tideline.runtime.wire.Wire;
 import dev.tideline.standalone.DataDirectory;
@@ -27,6 +28,7 @@ import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -47,6 +49,9 @@ final class DataProbe {
     static final String PROJECTOR_ROWS = "the projector's rows";
     static final String GATEWAY_ROWS = "the gateway's rows";
     static final String FILES = "raw files";
+
+    /** The partition, the tenant and its lineage, and the block's number. */
+    private static final Pattern BLOCK_KEY = Pattern.compile("(?s).{8}e[^\\xff]+\\xff[^\\xff]+\\xffb.{8}");
 
     private final TestServer server;
     private final Path root;
@@ -168,7 +173,11 @@ final class DataProbe {
             try (SstFileReaderIterator rows = table.newIterator(reading)) {
                 for (rows.seekToFirst(); rows.isValid(); rows.next()) {
                     search.accept(place, rows.key());
-                    search.accept(place, rows.value());
+                    boolean packed = place.equals(GATEWAY_ROWS)
+                            && BLOCK_KEY
+                                    .matcher(new String(rows.key(), ISO_8859_1))
+                                    .matches();
+                    search.accept(place, packed ? PackedBytes.unpack(rows.value()) : rows.value());
                 }
                 rows.status();
             }

@@ -151,7 +151,7 @@ public final class EventStore implements AutoCloseable {
 
     private Block load(BlockKey key) {
         byte[] encoded = get(key.row());
-        return encoded == null ? Block.EMPTY : new Block(key.number(), encoded, routes::get);
+        return encoded == null ? Block.EMPTY : new Block(key.number(), PackedBytes.unpack(encoded), routes::get);
     }
 
     /** A closed database would crash the JVM, so every use holds it open. */

@@ -40,7 +40,7 @@ public final class Shelf {
                 .collect(Collectors.groupingBy(entry -> Block.numberOf(entry.seq())))
                 .forEach((number, own) -> {
                     BlockKey key = new BlockKey(blocks, number);
-                    batch.append(key.row(), Block.encode(own));
+                    batch.append(key.row(), PackedBytes.pack(Block.encode(own)));
                     batch.changedBlocks().add(key);
                     termsByBlock.put(number, termsOf(own));
                 });
@@ -53,7 +53,7 @@ public final class Shelf {
         List<Entry> after = before.stream().map(change).toList();
         if (!after.equals(before)) {
             store.write(batch -> {
-                batch.put(blocks.plus(number), Block.encode(after));
+                batch.put(blocks.plus(number), PackedBytes.pack(Block.encode(after)));
                 batch.changedBlocks().add(new BlockKey(blocks, number));
             });
         }

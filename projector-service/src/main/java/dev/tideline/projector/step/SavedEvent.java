@@ -1,12 +1,12 @@
 package dev.tideline.projector.step;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.wire.WireReader;
 import dev.tideline.v1.Envelope;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event's one encoding, and what its record on the topic is made from.

@@ -8,15 +8,18 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import tools.jackson.core.io.NumberOutput;
 
 /** A growing buffer of UTF-8 JSON. */
 public final class JsonBytes {
     private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
     private static final int LONGEST_ESCAPE = 6;
+    private static final int LONGEST_NUMBER = 20;
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
-    private static final int LONGEST_NUMBER = 20;
+    private static final long QUOTES = '"' * EACH_BYTE;
+    private static final long BACKSLASHES = '\\' * EACH_BYTE;
 
     private byte[] bytes;
     private int size;
@@ -52,20 +55,8 @@ public final class JsonBytes {
     }
 
     public JsonBytes number(long value) {
-        if (value < 0) {
-            return raw(Long.toString(value));
-        }
         reserve(LONGEST_NUMBER);
-        size++;
-        for (long bound = 10; bound <= value && bound > 0; bound = bound > Long.MAX_VALUE / 10 ? -1 : 10 * bound) {
-            size++;
-        }
-        int at = size;
-        long rest = value;
-        do {
-            bytes[--at] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        } while (rest > 0);
+        size = NumberOutput.outputLong(value, bytes, size);
         return this;
     }
 
@@ -74,19 +65,36 @@ public final class JsonBytes {
         return string(utf8, 0, utf8.length);
     }
 
+    /** Copies eight bytes at a time, and keeps those before the first that needs escaping. */
     public JsonBytes string(byte[] utf8, int offset, int length) {
-        raw('"');
+        reserve(length + 2 + Long.BYTES);
+        byte[] into = bytes;
+        int next = size;
+        into[next++] = '"';
         int end = offset + length;
-        int at = offset;
-        while (true) {
-            int plain = plainLength(utf8, at, end);
-            raw(utf8, at, plain);
-            at += plain;
-            if (at == end) {
-                return raw('"');
+        for (int at = offset; at < end; ) {
+            long word = at <= utf8.length - Long.BYTES ? (long) WORDS.get(utf8, at) : lastWord(utf8, at);
+            WORDS.set(into, next, word);
+            long special = below(word, ' ') | below(word ^ QUOTES, 1) | below(word ^ BACKSLASHES, 1);
+            if (special == 0) {
+                next += Math.min(Long.BYTES, end - at);
+                at += Long.BYTES;
+                continue;
             }
-            escape(utf8[at++]);
+            int plain = Math.min(Long.numberOfTrailingZeros(special) / Byte.SIZE, end - at);
+            next += plain;
+            at += plain;
+            if (at < end) {
+                size = next;
+                escape(utf8[at++]);
+                reserve(end - at + 1 + Long.BYTES);
+                into = bytes;
+                next = size;
+            }
         }
+        into[next] = '"';
+        size = next + 1;
+        return this;
     }
 
     /** Appends a span of what is already written. */
@@ -96,7 +104,7 @@ public final class JsonBytes {
 
     /** Overwrites four bytes that are already written, most significant first. */
     public void putInt(int offset, int value) {
-        ByteBuffer.wrap(bytes).putInt(offset, value);
+        toBuffer().putInt(offset, value);
     }
 
     public JsonBytes clear() {
@@ -117,20 +125,8 @@ public final class JsonBytes {
         return Arrays.copyOf(bytes, size);
     }
 
-    /** How many bytes come before the first that needs escaping. It looks at eight at once. */
-    private static int plainLength(byte[] utf8, int from, int end) {
-        int at = from;
-        for (; at < end && at <= utf8.length - Long.BYTES; at += Long.BYTES) {
-            long word = (long) WORDS.get(utf8, at);
-            long special = below(word, ' ') | below(word ^ ('"' * EACH_BYTE), 1) | below(word ^ ('\\' * EACH_BYTE), 1);
-            if (special != 0) {
-                return Math.min(end, at + Long.numberOfTrailingZeros(special) / Byte.SIZE) - from;
-            }
-        }
-        while (at < end && utf8[at] != '"' && utf8[at] != '\\' && (utf8[at] & 0xE0) != 0) {
-            at++;
-        }
-        return Math.min(end, at) - from;
+    private static long lastWord(byte[] utf8, int at) {
+        return (long) WORDS.get(Arrays.copyOfRange(utf8, at, at + Long.BYTES), 0);
     }
 
     /** Sets the top bit of the first byte that is below a bound, and perhaps of later ones. */

@@ -32,7 +32,7 @@ final class JsonPrinter {
             this.descriptor = descriptor;
             type = descriptor.getType();
             repeated = descriptor.isRepeated();
-            opening = JsonBytes.literal('"' + descriptor.getJsonName() + (repeated ? "\":[" : "\":"));
+            opening = JsonBytes.literal(",\"" + descriptor.getJsonName() + (repeated ? "\":[" : "\":"));
             nested = type == FieldDescriptor.Type.MESSAGE ? new JsonPrinter(descriptor.getMessageType()) : null;
         }
     }
@@ -58,21 +58,27 @@ final class JsonPrinter {
             if (field == null) {
                 continue;
             }
-            if (open != null) {
-                (field != open && open.repeated ? out.raw(']') : out).raw(',');
-            }
-            if (field != open) {
-                out.raw(field.opening);
+            if (field == open) {
+                out.raw(',');
+            } else {
+                if (open != null && open.repeated) {
+                    out.raw(']');
+                }
+                int comma = open == null ? 1 : 0;
+                out.raw(field.opening, comma, field.opening.length - comma);
                 open = field;
             }
-            printValue(field, in, out);
+            if (field.type == FieldDescriptor.Type.STRING) {
+                out.string(in.bytes(), in.offset(), in.length());
+            } else {
+                printNonString(field, in, out);
+            }
         }
         (open != null && open.repeated ? out.raw(']') : out).raw('}');
     }
 
-    private static void printValue(Field field, WireReader in, JsonBytes out) {
+    private static void printNonString(Field field, WireReader in, JsonBytes out) {
         switch (field.type) {
-            case STRING -> out.string(in.bytes(), in.offset(), in.length());
             case MESSAGE -> requireNonNull(field.nested).print(in.nested(), out);
             case INT64 -> out.raw('"').number(in.varint()).raw('"');
             case INT32 -> out.number(in.varint());
