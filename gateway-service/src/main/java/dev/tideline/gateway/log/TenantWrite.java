@@ -99,8 +99,8 @@ final class TenantWrite {
             shelf.forEachBlock(number -> shelf.rewrite(number, settle));
         }
         erasedSeqs.stream().map(Block::numberOf).distinct().forEach(number -> shelf.rewrite(number, settle));
-        erasedChannels.forEach(
-                id -> shelf.forEachBlockWith(Terms.channel(id), number -> shelf.rewrite(number, settle)));
+        erasedChannels.forEach(id ->
+                shelf.forEachBlockWith(Terms.channel(id), row.getHead(), number -> shelf.rewrite(number, settle)));
         entries.replaceAll(settle);
         shelf.append(batch, entries);
     }

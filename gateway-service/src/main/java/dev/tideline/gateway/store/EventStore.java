@@ -18,6 +18,7 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionType;
@@ -54,6 +55,13 @@ public final class EventStore implements AutoCloseable {
             .maximumWeight(4 * MEGABYTE)
             .weigher((ByteString encoded, Route route) -> 400 + 2 * encoded.size())
             .build(encoded -> Wire.decode(Route.parser(), encoded));
+
+    /** The blocks of a term, for {@link Postings}. A bitmap never changes once it is here. */
+    private final Cache<Key, RoaringBitmap> listings = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(16 * MEGABYTE)
+            .weigher((Key key, RoaringBitmap listed) -> 400 + key.bytes().length + listed.getSizeInBytes())
+            .build();
 
     private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
     private boolean closed;
@@ -103,25 +111,19 @@ public final class EventStore implements AutoCloseable {
 
     /** Visits the rows below a prefix in order, while the visitor returns true. */
     public void scan(Key prefix, BiPredicate<Key, byte[]> visitor) {
-        scan(prefix, prefix, 1, visitor);
+        scan(prefix, prefix.end(), visitor);
     }
 
-    void scan(Key prefix, Key from, int direction, BiPredicate<Key, byte[]> visitor) {
+    /** The same, from one key and before another. */
+    void scan(Key from, Key to, BiPredicate<Key, byte[]> visitor) {
         use(db -> {
-            // Without bounds, looking past the last row would read the next prefix's, which may be a large block.
-            try (Slice lower = new Slice(prefix.bytes());
-                    Slice upper = new Slice(prefix.end().bytes());
-                    ReadOptions bounded =
-                            new ReadOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);
+            // Without a bound, looking past the last row would read the next prefix's, which may be a large block.
+            try (Slice upper = new Slice(to.bytes());
+                    ReadOptions bounded = new ReadOptions().setIterateUpperBound(upper);
                     RocksIterator rows = db.newIterator(bounded)) {
-                if (direction > 0) {
-                    rows.seek(from.bytes());
-                } else {
-                    rows.seekForPrev(from.bytes());
-                }
-                Runnable step = direction > 0 ? rows::next : rows::prev;
+                rows.seek(from.bytes());
                 while (rows.isValid() && visitor.test(new Key(rows.key()), rows.value())) {
-                    step.run();
+                    rows.next();
                 }
                 rows.status();
                 return true;
@@ -139,10 +141,15 @@ public final class EventStore implements AutoCloseable {
                 return true;
             });
             batch.changedBlocks().forEach(blocks::invalidate);
+            batch.followUps().forEach(Runnable::run);
             batch.clearedPrefixes()
                     .forEach(prefix ->
                             blocks.asMap().keySet().removeIf(key -> key.shelf().startsWith(prefix)));
         }
+    }
+
+    Cache<Key, RoaringBitmap> listings() {
+        return listings;
     }
 
     Block block(BlockKey key) {

@@ -2,24 +2,25 @@ package dev.tideline.gateway.store;
 
 import dev.tideline.runtime.disk.Key;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Which of a tenant's blocks hold each term. A row covers a span of 1,024 blocks and lists runs of them, each as two two-byte offsets,
- * appended in any order. So a rare term is a few tiny rows and a common one is skipped through without a seek.
+ * appended in any order. Readers load 256 rows at a time into a cached bitmap, which appends keep current.
  */
 final class Postings {
     private static final int SPAN_SHIFT = 10;
     private static final int SPAN = 1 << SPAN_SHIFT;
-    private static final int MAX_READ_AHEAD = 32;
+    private static final int GROUP_SHIFT = SPAN_SHIFT + 8;
+    private static final int GROUP = 1 << GROUP_SHIFT;
 
     private final EventStore store;
     private final Key root;
@@ -29,8 +30,6 @@ final class Postings {
     private long droppedSpans;
 
     private record RowName(String term, long span) {}
-
-    private record Row(long span, BitSet blocks) {}
 
     Postings(EventStore store, Key root) {
         this.store = store;
@@ -52,7 +51,17 @@ final class Postings {
                 }
             }
         });
-        rows.forEach((name, blocks) -> batch.append(root.plus(name.term()).plus(name.span()), runsOf(blocks)));
+        rows.forEach((name, blocks) -> {
+            Key term = root.plus(name.term());
+            byte[] runs = runsOf(blocks);
+            batch.append(term.plus(name.span()), runs);
+            // Unlike computeIfPresent, compute waits for a load that is under way, which may have missed these.
+            batch.whenWritten(() -> store.listings()
+                    .asMap()
+                    .compute(
+                            term.plus(name.span() >> (GROUP_SHIFT - SPAN_SHIFT)),
+                            (group, listed) -> listed == null ? null : withRuns(listed.clone(), name.span(), runs)));
+        });
     }
 
     /** Deletes the rows that list only blocks before this one. */
@@ -69,8 +78,9 @@ final class Postings {
         }
     }
 
-    Candidates of(String term, int direction) {
-        return new Cursor(root.plus(term), direction);
+    /** It may or may not give blocks beyond {@code lastBlock}. */
+    Candidates of(String term, int direction, long lastBlock) {
+        return new Cursor(root.plus(term), direction, lastBlock >> GROUP_SHIFT);
     }
 
     private static byte[] runsOf(BitSet blocks) {
@@ -83,54 +93,70 @@ final class Postings {
         return Arrays.copyOf(runs.array(), runs.position());
     }
 
-    /** Reads ahead, further each time that it has used up what it read. */
+    private static RoaringBitmap withRuns(RoaringBitmap listed, long span, byte[] runs) {
+        long first = (span << SPAN_SHIFT) % GROUP;
+        for (ByteBuffer rest = ByteBuffer.wrap(runs); rest.hasRemaining(); ) {
+            listed.add(first + rest.getShort(), first + rest.getShort());
+        }
+        return listed;
+    }
+
+    private RoaringBitmap load(Key term, long group) {
+        RoaringBitmap listed = new RoaringBitmap();
+        int spansShift = GROUP_SHIFT - SPAN_SHIFT;
+        store.scan(term.plus(group << spansShift), term.plus((group + 1) << spansShift), (key, runs) -> {
+            withRuns(listed, key.lastNumber(), runs);
+            return true;
+        });
+        listed.runOptimize();
+        return listed;
+    }
+
     private final class Cursor implements Candidates {
-        private final Key prefix;
+        private final Key term;
         private final int direction;
-        private final Deque<Row> ahead = new ArrayDeque<>();
-        private int readAhead = 2;
+        private final long lastGroup;
+        private long group = -1;
+        private @Nullable RoaringBitmap listed;
+        /** Saves a union from searching each of its parts again for every block that another part gives. */
+        private long found = NONE;
+
         private boolean exhausted;
 
-        Cursor(Key prefix, int direction) {
-            this.prefix = prefix;
+        Cursor(Key term, int direction, long lastGroup) {
+            this.term = term;
             this.direction = direction;
+            this.lastGroup = lastGroup;
         }
 
         @Override
         public long seek(long block) {
-            long span = block >> SPAN_SHIFT;
-            for (long unread = span; ; ) {
-                if (ahead.isEmpty() && !exhausted && unread >= 0) {
-                    read(unread);
-                }
-                Row row = ahead.peek();
-                if (row == null) {
-                    return NONE;
-                }
-                if ((row.span() - span) * direction >= 0) {
-                    int from = row.span() == span ? (int) (block % SPAN) : (direction > 0 ? 0 : SPAN - 1);
-                    int found = direction > 0
-                            ? row.blocks().nextSetBit(from)
-                            : row.blocks().previousSetBit(from);
-                    if (found >= 0) {
-                        return (row.span() << SPAN_SHIFT) + found;
-                    }
-                    unread = row.span() + direction;
-                }
-                ahead.remove();
+            if (!exhausted && (found == NONE || (found - block) * direction < 0)) {
+                found = search(block);
+                exhausted = found == NONE;
             }
+            return found;
         }
 
-        private void read(long span) {
-            store.scan(prefix, prefix.plus(span), direction, (key, runs) -> {
-                BitSet blocks = new BitSet(SPAN);
-                for (ByteBuffer listed = ByteBuffer.wrap(runs); listed.hasRemaining(); ) {
-                    blocks.set(listed.getShort(), listed.getShort());
+        private long search(long block) {
+            int from = (int) (block % GROUP);
+            for (long at = block >> GROUP_SHIFT; (lastGroup - at) * direction >= 0; at += direction) {
+                RoaringBitmap blocks = enter(at);
+                long next = direction > 0 ? blocks.nextValue(from) : blocks.previousValue(from);
+                if (next >= 0) {
+                    return (at << GROUP_SHIFT) + next;
                 }
-                return ahead.add(new Row(key.lastNumber(), blocks)) && ahead.size() < readAhead;
-            });
-            exhausted = ahead.size() < readAhead;
-            readAhead = Math.min(MAX_READ_AHEAD, 4 * readAhead);
+                from = direction > 0 ? 0 : GROUP - 1;
+            }
+            return NONE;
+        }
+
+        private RoaringBitmap enter(long wanted) {
+            if (listed == null || group != wanted) {
+                group = wanted;
+                listed = store.listings().get(term.plus(wanted), absent -> load(term, wanted));
+            }
+            return listed;
         }
     }
 }

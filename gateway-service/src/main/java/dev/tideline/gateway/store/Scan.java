@@ -26,7 +26,7 @@ public final class Scan {
         for (int blocks = 0; (last - seq) * direction >= 0 && blocks < MAX_BLOCKS; blocks++) {
             // Straight reading is cheapest while it finds events; the index is opened once misses have cost as much.
             if (index == null && fruitless > 0 && fruitless * LOOKUPS_A_BLOCK > selection.indexCost()) {
-                index = Candidates.of(shelf, selection.indexQuery(), direction);
+                index = Candidates.of(shelf, selection.indexQuery(), direction, Block.numberOf(last));
             }
             long number = index == null ? Block.numberOf(seq) : index.seek(Block.numberOf(seq));
             if (number == Candidates.NONE || (Block.numberOf(last) - number) * direction < 0) {

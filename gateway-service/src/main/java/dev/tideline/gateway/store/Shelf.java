@@ -59,8 +59,8 @@ public final class Shelf {
         }
     }
 
-    public void forEachBlockWith(String term, LongConsumer action) {
-        Candidates listed = postings.of(term, 1);
+    public void forEachBlockWith(String term, long throughSeq, LongConsumer action) {
+        Candidates listed = postings.of(term, 1, Block.numberOf(throughSeq));
         for (long number = listed.seek(0); number != Candidates.NONE; number = listed.seek(number + 1)) {
             action.accept(number);
         }

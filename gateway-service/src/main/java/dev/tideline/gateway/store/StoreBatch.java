@@ -12,6 +12,8 @@ public final class StoreBatch {
     private final List<BlockKey> changedBlocks = new ArrayList<>();
     private final List<Key> clearedPrefixes = new ArrayList<>();
 
+    private final List<Runnable> followUps = new ArrayList<>();
+
     private interface Step {
         void run() throws RocksDBException;
     }
@@ -35,6 +37,14 @@ public final class StoreBatch {
 
     void append(Key key, byte[] value) {
         add(() -> rows.merge(key.bytes(), value));
+    }
+
+    void whenWritten(Runnable followUp) {
+        followUps.add(followUp);
+    }
+
+    List<Runnable> followUps() {
+        return followUps;
     }
 
     List<BlockKey> changedBlocks() {

@@ -15,8 +15,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
 class PostingsTest extends ScratchStore {
-    /** Many rows' worth, so that cursors read ahead, leap and run out. */
-    private static final int BLOCKS = 60_000;
+    /** Several cached groups' worth, so that cursors leap between them and run out. */
+    private static final int BLOCKS = 900_000;
 
     @Property(tries = 40, seed = "1", shrinking = ShrinkingMode.OFF)
     void seeksAsASortedSetDoes(@ForAll Random random) {
@@ -25,20 +25,27 @@ class PostingsTest extends ScratchStore {
         for (int batches = 1 << random.nextInt(7); batches > 0; batches--) {
             SortedMap<Long, Set<String>> added = new TreeMap<>();
             random.longs(4, 0, BLOCKS).forEach(block -> added.put(block, Set.of("term")));
-            added.put(1024L * random.nextInt(1, 50) - random.nextInt(2), Set.of("term"));
+            added.put(
+                    (random.nextBoolean() ? 1024L * random.nextInt(1, 800) : 262_144L * random.nextInt(1, 4))
+                            - random.nextInt(2),
+                    Set.of("term"));
             long runStart = random.nextLong(BLOCKS - 40);
             LongStream.range(runStart, runStart + random.nextInt(40))
                     .forEach(block -> added.put(block, Set.of("term")));
             blocks.addAll(added.keySet());
             added.putIfAbsent(random.nextLong(BLOCKS), Set.of("terms"));
             store.write(batch -> postings.add(batch, added));
+            // This caches some groups, which later batches must keep current.
+            long sought = random.nextLong(BLOCKS);
+            assertThat(postings.of("term", 1, BLOCKS).seek(sought))
+                    .isEqualTo(Objects.requireNonNullElse(blocks.ceiling(sought), Candidates.NONE));
         }
         long firstKept = random.nextBoolean() ? 0 : random.nextLong(BLOCKS / 2);
         postings.dropBefore(firstKept);
 
-        Candidates forwards = postings.of("term", 1);
-        Candidates backwards = postings.of("term", -1);
-        int stride = 64 << random.nextInt(8);
+        Candidates forwards = postings.of("term", 1, BLOCKS);
+        Candidates backwards = postings.of("term", -1, 0);
+        int stride = 1024 << random.nextInt(8);
         for (long step = 0; firstKept + step < BLOCKS; step += random.nextInt(stride)) {
             assertThat(forwards.seek(firstKept + step))
                     .isEqualTo(Objects.requireNonNullElse(blocks.ceiling(firstKept + step), Candidates.NONE));
