@@ -36,6 +36,7 @@ public final class Engine {
 
     private final CachedStore store;
     private final Cache<Query, Answer> views;
+    private final Snapshots snapshots;
     private final int keepEvents;
     private final Sweeper sweeper = new Sweeper();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
@@ -53,6 +54,7 @@ public final class Engine {
                 .maximumWeight(cacheBytes / 64)
                 .weigher((Query query, Answer view) -> VIEW_OVERHEAD_BYTES + view.getSerializedSize())
                 .build();
+        snapshots = new Snapshots(cacheBytes / 8);
         this.keepEvents = keepEvents;
         PartitionRow expected = PartitionRow.newBuilder()
                 .setFormatVersion(FORMAT_VERSION)
@@ -98,7 +100,7 @@ public final class Engine {
             if (closed) {
                 return GONE;
             }
-            Answer answer = withCommitment(Queries.answer(store, query), query);
+            Answer answer = withCommitment(Queries.answer(store, snapshots, query), query);
             if (query.hasView() && answer.hasResult()) {
                 views.put(query, answer);
             }

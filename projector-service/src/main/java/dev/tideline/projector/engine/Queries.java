@@ -2,7 +2,6 @@ package dev.tideline.projector.engine;
 
 import com.google.protobuf.MessageLite;
 import dev.tideline.internal.Answer;
-import dev.tideline.internal.ChannelAccess;
 import dev.tideline.internal.Query;
 import dev.tideline.internal.View;
 import dev.tideline.internal.ViewQuery;
@@ -13,7 +12,6 @@ import dev.tideline.projector.channel.ChannelReads;
 import dev.tideline.projector.channel.Channels;
 import dev.tideline.projector.member.MemberReads;
 import dev.tideline.projector.member.Members;
-import dev.tideline.projector.member.Roles;
 import dev.tideline.projector.message.MessageReads;
 import dev.tideline.projector.record.RecordReads;
 import dev.tideline.projector.rows.HeadRow;
@@ -23,20 +21,16 @@ import dev.tideline.projector.step.Viewer;
 import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.tenant.CustomEmoji;
 import dev.tideline.projector.tenant.Tenants;
-import dev.tideline.projector.unread.Unread;
 import dev.tideline.runtime.event.TokenRules;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.v1.GetStateResponse;
 import dev.tideline.v1.Grant;
-import dev.tideline.v1.ListMembersRequest;
-import dev.tideline.v1.ListMembersResponse;
 
 /** Sends each query to its read. */
 final class Queries {
     private Queries() {}
 
-    static Answer.Builder answer(Cut cut, Query query) {
+    static Answer.Builder answer(Cut cut, Snapshots snapshots, Query query) {
         HeadRow head = Tenants.heads(cut).at(query.getCaller().getTenant()).orEmpty();
         Answer.Builder answer = Answer.newBuilder()
                 .setEpoch(head.getEpoch())
@@ -46,15 +40,15 @@ final class Queries {
             if (head.getSeq() == 0 || head.getDeleted()) {
                 throw TokenRules.noTenant(query.getCaller());
             }
-            return answer.setResult(read(TenantState.of(cut, head.getTenant(), head.getEpoch()), head, query)
-                    .toByteString());
+            Viewer viewer = Viewer.admit(TenantState.of(cut, head.getTenant(), head.getEpoch()), query.getCaller());
+            return answer.setResult(read(viewer, head, snapshots, query).toByteString());
         } catch (Refusal refusal) {
             return answer.setFailure(refusal.toFailure());
         }
     }
 
-    private static MessageLite read(TenantState state, HeadRow head, Query query) {
-        Viewer viewer = Viewer.admit(state, query.getCaller());
+    private static MessageLite read(Viewer viewer, HeadRow head, Snapshots snapshots, Query query) {
+        TenantState state = viewer.state();
         return switch (query.getQuestionCase()) {
             case VIEW -> view(viewer, query.getView());
             case TAIL -> Tail.after(state, query.getTail().getAfterSeq());
@@ -62,7 +56,7 @@ final class Queries {
                 query.getMaySignal().isEmpty() ? viewer.requireMember() : Channels.seen(viewer, query.getMaySignal());
             case LIST_EMOJI -> CustomEmoji.list(state);
             case EMOJI_IMAGE -> CustomEmoji.image(state, query.getEmojiImage());
-            case GET_STATE -> snapshot(viewer, head);
+
             case GET_SERVER_INFO -> Tenants.serverInfo(state);
             case ISSUE_TOKEN -> {
                 viewer.requireStaff();
@@ -78,6 +72,7 @@ final class Queries {
             case LIST_WORKSPACES -> ScopeReads.workspaces(viewer, query.getListWorkspaces());
             case LIST_BRANDS -> ScopeReads.brands(viewer, query.getListBrands());
             case LIST_GRANTS -> ScopeReads.grants(viewer, query.getListGrants());
+            case GET_STATE -> snapshots.take(viewer, head);
             case QUESTION_NOT_SET ->
                 throw Code.UNIMPLEMENTED.because(
                         "this projector does not know the query: upgrade projectors before gateways");
@@ -102,28 +97,5 @@ final class Queries {
             }
         }
         return view.build();
-    }
-
-    private static GetStateResponse snapshot(Viewer viewer, HeadRow head) {
-        TenantState state = viewer.state();
-        ListMembersResponse members = MemberReads.list(state, ListMembersRequest.getDefaultInstance());
-        GetStateResponse.Builder snapshot = GetStateResponse.newBuilder()
-                .setSeq(head.getSeq())
-                .setEpoch(head.getEpoch())
-                .setChannelMode(Channels.mode(state))
-                .addAllRoles(Roles.all(state))
-                .addAllMembers(members.getMembersList())
-                .setMembersPageToken(members.getNextPageToken());
-        if (viewer.isMember()) {
-            MemberRow member = viewer.requireMember();
-            snapshot.setMe(Members.shown(state, member));
-            for (ChannelAccess access : Channels.accessOf(state, member)) {
-                snapshot.addChannels(Channels.row(state, access.getChannelId())
-                                .orEmpty()
-                                .getChannel())
-                        .addReadStates(Unread.readState(state, member, access.getChannelId(), access.getStartSeq()));
-            }
-        }
-        return snapshot.build();
     }
 }
