@@ -3,9 +3,13 @@ package dev.tideline.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tideline.internal.Operation;
+import dev.tideline.internal.Reply;
+import dev.tideline.projector.engine.Engine;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.v1.ListMessagesResponse;
 import java.util.Collections;
+import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -43,6 +47,24 @@ class LimitsTest {
     void bytesOfARecordAfterTheMerge() {
         put("r", "{\"b\":1}");
         assertEdge(KIB_256, "after the merge", bytes -> put("r", document(bytes - "\"b\":1,".length())));
+    }
+
+    @Test
+    void aBatchHandsBackWhatWouldOutgrowItsMemory() {
+        put("r", document(KIB_256 - 100));
+        List<Operation> patches = IntStream.range(0, 2000)
+                .mapToObj(number -> Calls.operation(
+                        Calls.STAFF, "PutRecord", "entity: 'note' id: 'r' fields: %s", "{\"n\":" + number + "}"))
+                .toList();
+        long headBefore = projector.head();
+
+        Engine.Outcome outcome = projector.run(patches);
+
+        int applied = outcome.events().size();
+        assertThat(applied).isBetween(1, 64);
+        assertThat(projector.head()).isEqualTo(headBefore + applied);
+        assertThat(outcome.replies().subList(0, applied)).allMatch(Reply::hasResponse);
+        assertThat(outcome.replies().subList(applied, patches.size())).allMatch(Reply::getUnfinished);
     }
 
     @Test

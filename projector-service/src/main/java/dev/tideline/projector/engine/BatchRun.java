@@ -61,11 +61,21 @@ final class BatchRun {
             RequestCase.REMOVE_REACTION,
             RequestCase.MARK_READ);
 
+    /**
+     * A small request can make a large event, as a patch of a large record does. Past this much output, the rest of a
+     * batch is handed back, since a batch that filled the heap would do so again after each restart.
+     */
+    private static final int MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+
+    private static final Reply UNFINISHED =
+            Reply.newBuilder().setUnfinished(true).build();
+
     private final Overlay overlay;
     private final long commitMs;
     private final String commitTime;
     private final SplittableRandom random;
     private final List<SavedEvent> events = new ArrayList<>();
+    private long outputBytes;
 
     BatchRun(Overlay overlay, long commitMs, long entropy) {
         this.overlay = overlay;
@@ -80,10 +90,17 @@ final class BatchRun {
 
     /** Applies all of the operation or none of it. */
     Reply run(Operation operation) {
+        if (outputBytes > MAX_OUTPUT_BYTES) {
+            return UNFINISHED;
+        }
         int eventsBefore = events.size();
         try {
             Reply reply = attempt(operation);
             overlay.keep();
+            outputBytes += reply.getSerializedSize();
+            for (int index = eventsBefore; index < events.size(); index++) {
+                outputBytes += events.get(index).encoded().length;
+            }
             return reply;
         } catch (StoreFailure failure) {
             throw failure;
@@ -152,7 +169,7 @@ final class BatchRun {
                 Decisions.decide(step, operation).setSeq(step.head()).build();
         advance(head, step, operation.getRequestCase());
         if (step.isUnfinished()) {
-            return Reply.newBuilder().setUnfinished(true).build();
+            return UNFINISHED;
         }
         key.remember(step.state(), head.getEpoch(), response);
         return answer(response);
