@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition's state. One thread runs batches; any thread may ask, and reads one cut. */
 public final class Engine {
-    private static final int FORMAT_VERSION = 1;
+    private static final int FORMAT_VERSION = 2;
+    /** Its rows are valid in the present format, so only its marker is rewritten. */
+    private static final int OLDEST_FORMAT_VERSION = 1;
+
     private static final int VIEW_OVERHEAD_BYTES = 1000;
     private static final Table<PartitionRow> PARTITION = Table.uncached('P', PartitionRow.getDefaultInstance());
     private static final Answer GONE = Answer.newBuilder().setMovedTo("").build();
@@ -61,12 +64,15 @@ public final class Engine {
                 .setPartitionCount(partitionCount)
                 .build();
         PartitionRow found = store.in(PARTITION).find();
-        if (found != null && !found.equals(expected)) {
+        if (found != null
+                && (found.getPartitionCount() != partitionCount
+                        || found.getFormatVersion() < OLDEST_FORMAT_VERSION
+                        || found.getFormatVersion() > FORMAT_VERSION)) {
             throw new SetupProblem(
                     "The projector's state has format " + found.getFormatVersion() + " and " + found.getPartitionCount()
                             + " partitions, but this process has format " + FORMAT_VERSION + " and " + partitionCount);
         }
-        unwrittenMarker = found == null ? expected : null;
+        unwrittenMarker = expected.equals(found) ? null : expected;
     }
 
     public Outcome run(OperationBatch batch, long commitMs) {
