@@ -4,6 +4,9 @@ import static dev.tideline.it.PlainCaller.json;
 import static dev.tideline.it.PlainCaller.ok;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,6 +40,40 @@ class McpIT {
         assertThat(page.get("items")).hasSize(1);
         assertThat(call(staff, "events.list", arguments).at("/structuredContent/items"))
                 .hasSize(2);
+    }
+
+    @Test
+    void everyResultKeepsToItsToolsSchema() {
+        staff.publish("order.created", "ada");
+        staff.operate("PutRecord", "{\"entity\":\"order\",\"id\":\"own\",\"fields\":\"{}\",\"memberId\":\"ada\"}");
+        String channel = staff.operate("CreateChannel", "{\"name\":\"talk\"}")
+                .at("/channel/id")
+                .asString();
+        String inChannel = "{\"channelId\":\"%s\"}".formatted(channel);
+        String message = ada.operate("SendMessage", "{\"channelId\":\"%s\",\"text\":\"hi\"}".formatted(channel))
+                .at("/message/id")
+                .asString();
+        Map<String, String> arguments = Map.of(
+                "records.get",
+                "{\"entity\":\"order\",\"ids\":[\"own\"]}",
+                "messages.get",
+                "{\"ids\":[\"%s\"]}".formatted(message),
+                "messages.list",
+                inChannel,
+                "channel_members.list",
+                inChannel);
+        SchemaRegistry schemas = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
+
+        assertThat(ask(ada, "tools/list", "{}").at("/result/tools"))
+                .isNotEmpty()
+                .allSatisfy(tool -> {
+                    String name = tool.get("name").asString();
+                    JsonNode result =
+                            call(ada, name, arguments.getOrDefault(name, "{}")).required("structuredContent");
+                    assertThat(schemas.getSchema(tool.get("outputSchema")).validate(result))
+                            .as(name)
+                            .isEmpty();
+                });
     }
 
     @Test

@@ -56,7 +56,7 @@ public final class EventStore implements AutoCloseable {
             .weigher((ByteString encoded, Route route) -> 400 + 2 * encoded.size())
             .build(encoded -> Wire.decode(Route.parser(), encoded));
 
-    /** The blocks of a term, for {@link Postings}. A bitmap never changes once it is here. */
+    /** The blocks of a term, for {@link Postings}. A bitmap never changes, and may list blocks that have gone. */
     private final Cache<Key, RoaringBitmap> listings = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(16 * MEGABYTE)

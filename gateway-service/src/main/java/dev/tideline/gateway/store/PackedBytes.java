@@ -5,7 +5,7 @@ import java.util.Arrays;
 import net.jpountz.lz4.LZ4Factory;
 
 /**
- * How a block lies in RocksDB: each append is compressed once, so compaction moves a fraction of the bytes. A piece is
+ * How a block lies in RocksDB: each append is compressed first, so compaction moves a fraction of the bytes. A piece is
  * its two lengths, plain and packed, and then LZ4.
  */
 public final class PackedBytes {

@@ -46,6 +46,10 @@ final class PartitionAppender {
             this.sentNanos = sentNanos;
         }
 
+        boolean isWork() {
+            return !operations.isEmpty();
+        }
+
         /** Those up to an index that have had no answer, and now count as having had one. */
         List<Waiting> takeUntil(int index) {
             List<Waiting> taken = operations.subList(answered, Math.max(answered, index));
@@ -121,26 +125,35 @@ final class PartitionAppender {
      * also on what waits, which would fare no better.
      */
     void checkOverdue(long nowNanos) {
+        List<Waiting> abandoned = List.of();
         synchronized (this) {
-            if (inFlight.isEmpty() || nowNanos - inFlight.getFirst().sentNanos <= timeoutNanos) {
-                if (inFlight.stream().anyMatch(flight -> !flight.operations.isEmpty())
-                        && nowNanos - inFlight.getLast().sentNanos > OVERDUE_NANOS) {
-                    send(List.of(), nowNanos);
-                }
-                return;
+            if (inFlight.stream().anyMatch(flight -> flight.isWork() && nowNanos - flight.sentNanos > timeoutNanos)) {
+                abandoned = drain();
+            } else if (batchesInFlight() > 0 && nowNanos - inFlight.getLast().sentNanos > OVERDUE_NANOS) {
+                send(List.of(), nowNanos);
             }
         }
-        abandonAll("the projector did not answer in time");
+        refuse(abandoned, "the projector did not answer in time");
     }
 
     void abandonAll(String cause) {
-        List<Waiting> all;
-        synchronized (this) {
-            all = queue.take(Integer.MAX_VALUE);
-            inFlight.forEach(flight -> all.addAll(flight.takeRest()));
-            inFlight.clear();
+        refuse(drain(), cause);
+    }
+
+    private synchronized List<Waiting> drain() {
+        List<Waiting> all = queue.take(Integer.MAX_VALUE);
+        inFlight.forEach(flight -> all.addAll(flight.takeRest()));
+        inFlight.clear();
+        return all;
+    }
+
+    /** Probes do not count, as their own replies may be lost. */
+    private int batchesInFlight() {
+        int count = 0;
+        for (Flight flight : inFlight) {
+            count += flight.isWork() ? 1 : 0;
         }
-        refuse(all, cause);
+        return count;
     }
 
     private static void refuse(List<Waiting> operations, String cause) {
@@ -157,13 +170,15 @@ final class PartitionAppender {
 
     private void sendReady() {
         while (queue.weight() > 0
-                && (inFlight.isEmpty() || (inFlight.size() < MAX_IN_FLIGHT && queue.weight() >= SECOND_BATCH_WEIGHT))) {
+                && (batchesInFlight() == 0
+                        || (batchesInFlight() < MAX_IN_FLIGHT && queue.weight() >= SECOND_BATCH_WEIGHT))) {
             long nowNanos = System.nanoTime();
-            if (inFlight.isEmpty() || nowNanos - considerateUntilNanos >= 0) {
+            boolean second = batchesInFlight() > 0;
+            if (!second || nowNanos - considerateUntilNanos >= 0) {
                 noteQuietTenant(nowNanos);
             }
             boolean considerate = nowNanos - considerateUntilNanos < 0;
-            if (considerate && !inFlight.isEmpty()) {
+            if (considerate && second) {
                 return;
             }
             send(queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT), nowNanos);

@@ -60,15 +60,13 @@ class PartitionAppenderTest {
     }
 
     @Test
-    void aSlowReplyStillCountsAfterProbes() {
+    void aSlowReplyStillCountsAndUnansweredProbesHoldNothingUp() {
         CompletableFuture<Reply> slow = offer(1);
         appender.checkOverdue(after(Duration.ofSeconds(2)));
         appender.checkOverdue(after(Duration.ofSeconds(4)));
         CompletableFuture<Reply> behind = offer(1);
 
         reply(0, 0, true, 1);
-        reply(1, 0, true);
-        reply(2, 0, true);
         reply(3, 0, true, 2);
 
         assertThat(List.of(slow, behind))

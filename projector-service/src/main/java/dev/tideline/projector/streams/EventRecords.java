@@ -18,9 +18,9 @@ public final class EventRecords {
 
     // Neighbouring events mostly share these.
     private String tenant = "";
-    private Header source = SPEC_VERSION;
+    private Header source = sourceHeader(tenant);
     private String type = "";
-    private Header typeHeader = SPEC_VERSION;
+    private Header typeHeader = header(EventsTopic.TYPE_HEADER, type);
 
     static byte[] key(String tenant, byte[] id) {
         return ByteBuffer.allocate(tenant.length() + 1 + id.length)
@@ -38,7 +38,7 @@ public final class EventRecords {
     Headers headers(String eventTenant, String eventType, byte[] id) {
         if (!eventTenant.equals(tenant)) {
             tenant = eventTenant;
-            source = header(EventsTopic.SOURCE_HEADER, "/tenants/" + tenant);
+            source = sourceHeader(tenant);
         }
         if (!eventType.equals(type)) {
             type = eventType;
@@ -59,6 +59,10 @@ public final class EventRecords {
 
     private static Headers marked(Headers original, Header mark) {
         return new RecordHeaders(original.toArray()).remove(mark.key()).add(mark);
+    }
+
+    private static Header sourceHeader(String tenant) {
+        return header(EventsTopic.SOURCE_HEADER, "/tenants/" + tenant);
     }
 
     private static Header header(String name, String value) {

@@ -83,7 +83,7 @@ public final class ReplyingProducer extends KafkaProducer<byte[], byte[]> {
         };
         try {
             replies.send(record, onFailure);
-        } catch (KafkaException e) {
+        } catch (KafkaException | IllegalStateException e) {
             onFailure.onCompletion(null, e);
         }
     }

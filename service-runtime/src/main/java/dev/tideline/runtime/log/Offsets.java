@@ -14,7 +14,7 @@ import org.apache.kafka.common.TopicPartition;
 public final class Offsets {
     private Offsets() {}
 
-    /** The high watermark, open transactions included: a reply's commit marker can land before its events' does. */
+    /** The high watermark, open transactions included: a reply can arrive before its events' commit marker. */
     public static KafkaFuture<Long> end(Admin admin, TopicPartition partition) {
         return look(admin, partition, OffsetSpec.latest()).thenApply(ListOffsetsResultInfo::offset);
     }
