@@ -6,10 +6,7 @@ import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.json.JsonDocuments;
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.PublishRequest;
-import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** The shape of a Publish. */
 public final class EventShape {
@@ -17,9 +14,6 @@ public final class EventShape {
     static final int MAX_ID_LENGTH = 512;
     private static final int MAX_LIST = 1000;
     private static final long MAX_SCHEMA_VERSION = (1L << 53) - 1;
-    private static final Pattern RFC_3339 =
-            Pattern.compile("\\d{4}-\\d\\d-\\d\\d[Tt ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?([Zz]|[+-]\\d\\d:\\d\\d)");
-    private static final int DATE_LENGTH = 10;
 
     private EventShape() {}
 
@@ -56,7 +50,7 @@ public final class EventShape {
         checkOneScope(event.getWorkspaceId(), event.getBrandId(), event.getMemberId());
         String workspaceId = Names.optionalUuid("workspace_id", event.getWorkspaceId());
         String brandId = Names.optionalUuid("brand_id", event.getBrandId());
-        String occurredAt = event.getOccurredAt().isEmpty() ? "" : inUtc(event.getOccurredAt());
+        String occurredAt = event.getOccurredAt().isEmpty() ? "" : Times.inUtc("occurred_at", event.getOccurredAt());
         boolean unchanged = workspaceId.equals(event.getWorkspaceId())
                 && brandId.equals(event.getBrandId())
                 && occurredAt.equals(event.getOccurredAt());
@@ -109,21 +103,5 @@ public final class EventShape {
         for (int index = 0; index < values.size(); index++) {
             Names.checkLength(field, values.get(index), MAX_ID_LENGTH);
         }
-    }
-
-    private static String inUtc(String time) {
-        if (RFC_3339.matcher(time).matches()) {
-            try {
-                String utc = Instant.parse(time.substring(0, DATE_LENGTH) + 'T' + time.substring(DATE_LENGTH + 1))
-                        .toString();
-                // An offset can push the year out of four digits.
-                if (Character.isDigit(utc.charAt(0))) {
-                    return utc;
-                }
-            } catch (DateTimeParseException e) {
-                // Such as the 30th of February.
-            }
-        }
-        throw Names.wrong("occurred_at", "an RFC 3339 time with its offset, such as 2027-01-31T09:30:00Z", time);
     }
 }
