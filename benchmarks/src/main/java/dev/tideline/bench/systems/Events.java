@@ -2,8 +2,11 @@ package dev.tideline.bench.systems;
 
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.PublishRequest;
+import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The events that every system is given: 300 bytes of JSON each, and random enough not to compress to nothing. */
@@ -21,6 +24,30 @@ public final class Events {
     public static PublishRequest batch(int first, int count) {
         PublishRequest.Builder request = PublishRequest.newBuilder();
         IntStream.range(first, first + count).forEach(i -> request.addEvents(EVENTS.get(i % EVENTS.size())));
+        return request.build();
+    }
+
+    /** No two neighbours share a type, a scope, a time or an actor, and the payloads have many fields. */
+    public static PublishRequest variedBatch(int seed, int count) {
+        SplittableRandom random = new SplittableRandom(seed);
+        PublishRequest.Builder request = PublishRequest.newBuilder();
+        for (int i = 0; i < count; i++) {
+            NewEvent.Builder event = request.addEventsBuilder()
+                    .setType("kind" + i % 7 + ".changed")
+                    .setOccurredAt(Instant.ofEpochMilli(random.nextLong(1_700_000_000_000L, 1_800_000_000_000L))
+                            .toString())
+                    .addObjectIds(new UUID(random.nextLong(), random.nextLong()).toString())
+                    .addAllChangedFields(List.of("status", "total"))
+                    .setPayload(IntStream.range(0, 10)
+                            .mapToObj(field -> "\"field" + field + "\":" + random.nextInt())
+                            .collect(Collectors.joining(",", "{", "}")));
+            event.getActorBuilder().setKind("person").setId("user-" + random.nextInt(10_000));
+            if (i % 2 == 0) {
+                event.setBrandId(BRAND);
+            } else {
+                event.setWorkspaceId(WORKSPACE);
+            }
+        }
         return request.build();
     }
 

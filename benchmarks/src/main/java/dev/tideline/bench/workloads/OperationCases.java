@@ -94,6 +94,9 @@ final class OperationCases {
     private static List<CallCase> events() {
         return List.of(
                 staff("Publish, 1 event", i -> Events.batch(i, 1).toBuilder()),
+                large(
+                        "Publish, 1,000 varied events",
+                        stage -> stage.asStaff(i -> Events.variedBatch(i, 1_000).toBuilder())),
                 large("Publish, 1,000 events", stage -> stage.asStaff(i -> Events.batch(i, 1_000).toBuilder())),
                 large(
                         "Publish, a payload of 240 KiB",
