@@ -4,9 +4,6 @@ import dev.tideline.internal.ReplyBatch;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.wire.Wire;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.UUID;
@@ -29,38 +26,10 @@ final class PartitionAppender {
     private final FairQueue queue;
     private final BiConsumer<String, List<Waiting>> sender;
     private final String name = UUID.randomUUID() + "/";
-    private final Deque<Flight> inFlight = new ArrayDeque<>();
+    private final Flights flights = new Flights();
     private final long timeoutNanos;
     private long batches;
     private long considerateUntilNanos = System.nanoTime();
-
-    private static final class Flight {
-        final String key;
-        final List<Waiting> operations;
-        final long sentNanos;
-        int answered;
-
-        Flight(String key, List<Waiting> operations, long sentNanos) {
-            this.key = key;
-            this.operations = operations;
-            this.sentNanos = sentNanos;
-        }
-
-        boolean isWork() {
-            return !operations.isEmpty();
-        }
-
-        /** Those up to an index that have had no answer, and now count as having had one. */
-        List<Waiting> takeUntil(int index) {
-            List<Waiting> taken = operations.subList(answered, Math.max(answered, index));
-            answered += taken.size();
-            return taken;
-        }
-
-        List<Waiting> takeRest() {
-            return takeUntil(operations.size());
-        }
-    }
 
     /** {@code sender} must not block. */
     PartitionAppender(FairQueue queue, Duration timeout, BiConsumer<String, List<Waiting>> sender) {
@@ -79,57 +48,42 @@ final class PartitionAppender {
         return queue.weight();
     }
 
-    /**
-     * Replies come in order, so whatever is unanswered ahead of one has lost its own, as when a projector dies just after
-     * a commit. Replies to other ingests' batches, and to those given up on, are ignored.
-     */
+    /** Replies to other ingests' batches, and to those given up on, are ignored. */
     void onReplies(String key, byte[] value) {
         if (!key.startsWith(name)) {
             return;
         }
         ReplyBatch replies = Wire.decode(ReplyBatch.parser(), value);
-        List<Waiting> skipped = new ArrayList<>();
-        List<Waiting> answered;
+        Flights.Landing landing;
         synchronized (this) {
-            if (inFlight.stream().noneMatch(flight -> flight.key.equals(key))) {
-                return;
-            }
-            while (!inFlight.element().key.equals(key)) {
-                skipped.addAll(inFlight.remove().takeRest());
-            }
-            Flight flight = replies.getLast() ? inFlight.remove() : inFlight.element();
-            skipped.addAll(flight.takeUntil(replies.getFirstIndex()));
-            answered = flight.takeUntil(replies.getFirstIndex() + replies.getRepliesCount());
+            landing = flights.land(key, replies);
             sendReady();
         }
-        refuse(skipped, "the projector's answer was lost");
-        for (int index = 0; index < answered.size(); index++) {
-            answered.get(index).caller().success(replies.getReplies(index));
+        refuse(landing.lost(), "the projector's answer was lost");
+        for (int index = 0; index < landing.answered().size(); index++) {
+            landing.answered().get(index).caller().success(replies.getReplies(index));
         }
     }
 
     void fail(String key, String cause) {
-        List<Waiting> failed = new ArrayList<>();
+        List<Waiting> failed;
         synchronized (this) {
-            inFlight.stream()
-                    .filter(flight -> flight.key.equals(key))
-                    .forEach(flight -> failed.addAll(flight.takeRest()));
-            inFlight.removeIf(flight -> flight.key.equals(key));
+            failed = flights.abandon(key::equals);
             sendReady();
         }
         refuse(failed, cause);
     }
 
     /**
-     * Follows an overdue batch with an empty one, whose reply shows whether the other's was lost. In the end it gives up,
-     * also on what waits, which would fare no better.
+     * Follows an overdue batch with an empty one, whose reply shows whether the other's was lost, as when a projector dies
+     * just after a commit. In the end it gives up, also on what waits, which would fare no better.
      */
     void checkOverdue(long nowNanos) {
         List<Waiting> abandoned = List.of();
         synchronized (this) {
-            if (inFlight.stream().anyMatch(flight -> flight.isWork() && nowNanos - flight.sentNanos > timeoutNanos)) {
+            if (flights.hasBatchSentBefore(nowNanos - timeoutNanos)) {
                 abandoned = drain();
-            } else if (batchesInFlight() > 0 && nowNanos - inFlight.getLast().sentNanos > OVERDUE_NANOS) {
+            } else if (flights.batchCount() > 0 && !flights.hasAnySentSince(nowNanos - OVERDUE_NANOS)) {
                 send(List.of(), nowNanos);
             }
         }
@@ -142,18 +96,8 @@ final class PartitionAppender {
 
     private synchronized List<Waiting> drain() {
         List<Waiting> all = queue.take(Integer.MAX_VALUE);
-        inFlight.forEach(flight -> all.addAll(flight.takeRest()));
-        inFlight.clear();
+        all.addAll(flights.abandon(key -> true));
         return all;
-    }
-
-    /** Probes do not count, as their own replies may be lost. */
-    private int batchesInFlight() {
-        int count = 0;
-        for (Flight flight : inFlight) {
-            count += flight.isWork() ? 1 : 0;
-        }
-        return count;
     }
 
     private static void refuse(List<Waiting> operations, String cause) {
@@ -163,17 +107,17 @@ final class PartitionAppender {
     }
 
     private void send(List<Waiting> operations, long nowNanos) {
-        Flight flight = new Flight(name + batches++, operations, nowNanos);
-        inFlight.add(flight);
-        sender.accept(flight.key, operations);
+        String key = name + batches++;
+        flights.add(key, operations, nowNanos);
+        sender.accept(key, operations);
     }
 
     private void sendReady() {
         while (queue.weight() > 0
-                && (batchesInFlight() == 0
-                        || (batchesInFlight() < MAX_IN_FLIGHT && queue.weight() >= SECOND_BATCH_WEIGHT))) {
+                && (flights.batchCount() == 0
+                        || (flights.batchCount() < MAX_IN_FLIGHT && queue.weight() >= SECOND_BATCH_WEIGHT))) {
             long nowNanos = System.nanoTime();
-            boolean second = batchesInFlight() > 0;
+            boolean second = flights.batchCount() > 0;
             if (!second || nowNanos - considerateUntilNanos >= 0) {
                 noteQuietTenant(nowNanos);
             }
