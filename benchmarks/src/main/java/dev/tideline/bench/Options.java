@@ -38,7 +38,7 @@ final class Options {
             names = "--warm-up",
             paramLabel = "S",
             description = "Seconds before a workload's first measurement. Default: ${DEFAULT-VALUE}.")
-    double warmUp = 5;
+    double warmUp = 10;
 
     @Option(
             names = "--scale",
