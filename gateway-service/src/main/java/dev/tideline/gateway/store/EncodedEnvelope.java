@@ -11,7 +11,7 @@ import java.util.Arrays;
 
 /** An envelope that stays encoded. Most of what the gateway stores is its fields' bytes under other numbers. */
 public final class EncodedEnvelope {
-    private static final int INDEXED_FIELDS = Envelope.ERASURE_FIELD_NUMBER + 1;
+    private static final int INDEXED_FIELDS = Envelope.REDACTED_FIELD_NUMBER + 1;
 
     private final byte[] bytes;
     private final int offset;
@@ -23,7 +23,6 @@ public final class EncodedEnvelope {
     private final String tenant;
     private final String epoch;
     private final long seq;
-    private final boolean redacted;
 
     /** Takes over the bytes. */
     public EncodedEnvelope(byte[] bytes, int offset, int length) {
@@ -31,14 +30,11 @@ public final class EncodedEnvelope {
         this.offset = offset;
         this.length = length;
         fields = new WireReader(bytes, offset, length);
-        boolean marked = false;
         for (int field = fields.next(); field != 0; field = fields.next()) {
             if (field < INDEXED_FIELDS && starts[field] == 0) {
                 starts[field] = fields.fieldOffset() + 1;
             }
-            marked |= field == Envelope.REDACTED_FIELD_NUMBER;
         }
-        redacted = marked;
         tenant = string(Envelope.TENANT_FIELD_NUMBER);
         epoch = string(Envelope.EPOCH_FIELD_NUMBER);
         seq = number(Envelope.SEQ_FIELD_NUMBER);
@@ -65,7 +61,7 @@ public final class EncodedEnvelope {
     }
 
     public boolean isRedacted() {
-        return redacted;
+        return find(Envelope.REDACTED_FIELD_NUMBER);
     }
 
     public boolean hasErasure() {
