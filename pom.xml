@@ -41,6 +41,8 @@
     <roaring.version>1.6.30</roaring.version>
     <!-- The version that Kafka Streams is built against. -->
     <rocksdb.version>10.1.3</rocksdb.version>
+    <!-- The version that the Kafka clients are built against. -->
+    <zstd.version>1.5.7-17</zstd.version>
     <error-prone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</error-prone.flags>
   </properties>
 

@@ -46,7 +46,7 @@ final class Options {
             description = "Multiplies the sizes, for a quick trial. Default: ${DEFAULT-VALUE}.")
     double scale = 1;
 
-    @Option(names = "--calls", paramLabel = "REGEX", description = "Only the matching rows of the calls group.")
+    @Option(names = "--calls", paramLabel = "REGEX", description = "Only the matching rows of calls and worst-write.")
     Pattern calls = Pattern.compile("");
 
     @Option(

@@ -25,6 +25,8 @@ import dev.tideline.gateway.stream.Subscriptions;
 import dev.tideline.runtime.RuntimeConfiguration;
 import dev.tideline.runtime.auth.AuthSettings;
 import dev.tideline.runtime.auth.Tokens;
+import dev.tideline.runtime.capacity.Capacity;
+import dev.tideline.runtime.capacity.Workers;
 import dev.tideline.runtime.http.Routes;
 import dev.tideline.runtime.log.KafkaClients;
 import dev.tideline.runtime.log.LogSettings;
@@ -57,10 +59,11 @@ public class GatewayConfiguration {
     }
 
     @Bean
-    LocalLog localLog(EventStore store, GatewaySettings settings, LogSettings log, TopicSetup topics) {
+    LocalLog localLog(
+            EventStore store, GatewaySettings settings, LogSettings log, TopicSetup topics, Capacity capacity) {
         Uuid topicId = requireNonNull(
                 topics.ensure(List.of(Topics.EVENTS, Topics.SIGNALS)).get(Topics.EVENTS));
-        return new LocalLog(store, topicId.toString(), settings.served(log), log);
+        return new LocalLog(store, topicId.toString(), settings.served(log), log, capacity);
     }
 
     @Bean
@@ -86,8 +89,15 @@ public class GatewayConfiguration {
     }
 
     @Bean
-    Consistency consistency(Projection projection, LocalLog local, LogEnd logEnd, Windows windows, Clock clock) {
-        return new Consistency(projection, local, logEnd, windows, clock);
+    Consistency consistency(
+            Projection projection,
+            LocalLog local,
+            LogEnd logEnd,
+            Workers workers,
+            Capacity capacity,
+            Windows windows,
+            Clock clock) {
+        return new Consistency(projection, local, logEnd, workers, capacity.responses(), windows, clock);
     }
 
     @Bean
@@ -96,8 +106,8 @@ public class GatewayConfiguration {
     }
 
     @Bean
-    Feed feed(Consistency consistency, Windows windows, Clock clock) {
-        return new Feed(consistency, windows, clock);
+    Feed feed(Consistency consistency, Workers workers, Windows windows, Clock clock) {
+        return new Feed(consistency, workers, windows, clock);
     }
 
     @Bean

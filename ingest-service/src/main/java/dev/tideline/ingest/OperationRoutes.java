@@ -12,9 +12,8 @@ import dev.tideline.internal.Operation;
 import dev.tideline.runtime.http.Endpoint;
 import dev.tideline.runtime.http.Routes;
 import dev.tideline.runtime.rpc.Procedures;
+import dev.tideline.runtime.wire.Digests;
 import dev.tideline.v1.PublishRequest;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.List;
 
 /** An endpoint for each method of OperationService, found from its descriptor. */
@@ -44,12 +43,6 @@ record OperationRoutes(Procedures procedures, OperationLog log, List<WriteGuard>
 
     /** Of the decoded fields, so that JSON and binary spellings of one request agree. */
     private static ByteString fingerprint(MethodDescriptor method, Message request) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            digest.update((method.getName() + "/").getBytes(US_ASCII));
-            return ByteString.copyFrom(digest.digest(request.toByteArray()));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return Digests.sha256((method.getName() + "/").getBytes(US_ASCII), request.toByteArray());
     }
 }

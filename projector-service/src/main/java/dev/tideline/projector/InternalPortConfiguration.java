@@ -13,6 +13,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import reactor.core.publisher.Mono;
 
 /** A projector as its own process: it answers gateways that show the internal secret. */
 @Configuration(proxyBeanMethods = false)
@@ -25,8 +26,13 @@ public class InternalPortConfiguration {
                 Projection.PATH,
                 exchange -> internal.accepts(exchange.authorization())
                         ? exchange.body(Exchange.MAX_BODY_BYTES)
-                                .flatMap(body -> projection.ask(Wire.decode(Query.parser(), body)))
-                                .flatMap(answer -> exchange.send("application/proto", answer.toByteArray()))
+                                .map(body -> Wire.decode(Query.parser(), body))
+                                .flatMap(query -> answer(exchange, projection, query))
                         : exchange.refuse(Code.UNAUTHENTICATED.because("the internal secret is wrong"))));
+    }
+
+    private static Mono<Void> answer(Exchange exchange, Projection projection, Query query) {
+        exchange.admission().admit(query.getCaller().getTenant());
+        return projection.ask(query).flatMap(answer -> exchange.send("application/proto", answer.toByteArray()));
     }
 }

@@ -6,6 +6,7 @@ import dev.tideline.projector.streams.StateCheck;
 import dev.tideline.projector.upkeep.Janitor;
 import dev.tideline.projector.upkeep.Scrubber;
 import dev.tideline.runtime.RuntimeConfiguration;
+import dev.tideline.runtime.capacity.Workers;
 import dev.tideline.runtime.log.KafkaClients;
 import dev.tideline.runtime.log.LogSettings;
 import dev.tideline.runtime.log.TopicSetup;
@@ -38,9 +39,10 @@ public class ProjectorConfiguration {
             Admin admin,
             TopicSetup topics,
             OwnedPartitions owned,
+            Workers workers,
             MeterRegistry meters) {
         StateCheck.prepareTopics(topics, admin, log);
-        return new Projector(settings, log, windows, kafka, owned, meters);
+        return new Projector(settings, log, windows, kafka, owned, workers, meters);
     }
 
     @Bean

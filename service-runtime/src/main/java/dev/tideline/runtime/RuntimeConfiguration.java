@@ -5,21 +5,27 @@ import static java.util.Objects.requireNonNull;
 import dev.tideline.runtime.auth.AuthSettings;
 import dev.tideline.runtime.auth.IssuerSettings;
 import dev.tideline.runtime.auth.Tokens;
+import dev.tideline.runtime.capacity.Capacity;
+import dev.tideline.runtime.capacity.Workers;
 import dev.tideline.runtime.health.ManagementPort;
 import dev.tideline.runtime.health.ManagementSettings;
 import dev.tideline.runtime.health.Readiness;
 import dev.tideline.runtime.health.ReadinessCheck;
+import dev.tideline.runtime.http.Connections;
 import dev.tideline.runtime.http.HttpSettings;
 import dev.tideline.runtime.http.NoUpgrade;
 import dev.tideline.runtime.http.QuietResets;
+import dev.tideline.runtime.http.Resources;
 import dev.tideline.runtime.http.Router;
 import dev.tideline.runtime.http.Routes;
 import dev.tideline.runtime.rpc.Procedures;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
@@ -64,8 +70,45 @@ public class RuntimeConfiguration {
     }
 
     @Bean
-    Router httpHandler(List<Routes> routes, HttpSettings settings, MeterRegistry meters) {
-        return new Router(routes, settings, meters);
+    Capacity capacity() {
+        return Capacity.of(Capacity.heapBytes());
+    }
+
+    @Bean
+    Workers workers() {
+        return new Workers();
+    }
+
+    @Bean
+    Connections connections(Capacity capacity) {
+        return new Connections(capacity);
+    }
+
+    @Bean
+    NettyServerCustomizer connectionLimit(Connections connections) {
+        return server -> server.doOnBound(bound -> bound.channel().pipeline().addFirst(connections));
+    }
+
+    @Bean
+    Router httpHandler(
+            List<Routes> routes,
+            HttpSettings settings,
+            Capacity capacity,
+            Connections connections,
+            Workers workers,
+            MeterRegistry meters) {
+        Map.of(
+                        "calls", capacity.calls(),
+                        "requests", capacity.requests(),
+                        "responses", capacity.responses(),
+                        "connections", connections.budget())
+                .forEach((name, budget) -> Gauge.builder(
+                                "tideline.budget.used.ratio", () -> (double) budget.used() / budget.capacity())
+                        .description("The share of a budget that is in use")
+                        .tag("budget", name)
+                        .register(meters));
+        return new Router(
+                routes, settings, new Resources(capacity, connections, workers, settings.stallTimeout()), meters);
     }
 
     @Bean

@@ -1,5 +1,6 @@
 package dev.tideline.cli;
 
+import dev.tideline.standalone.FatalErrors;
 import dev.tideline.standalone.Service;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -21,6 +22,7 @@ abstract class ServiceCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         service.application().run(settings.checked().toArray(String[]::new));
+        FatalErrors.install();
         Thread.currentThread().join();
         return 0;
     }

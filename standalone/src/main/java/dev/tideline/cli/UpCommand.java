@@ -1,5 +1,6 @@
 package dev.tideline.cli;
 
+import dev.tideline.standalone.FatalErrors;
 import dev.tideline.standalone.Platform;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,6 +38,7 @@ final class UpCommand implements Callable<Integer> {
         List<String> arguments = settings.checked();
         Platform platform = new Platform(data.directory());
         platform.start(port, kafkaPort, arguments);
+        FatalErrors.install();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(platform), "tideline-stop"));
         String program = System.getProperty("tideline.command", "java -jar tideline.jar");
         String options = (data.isUsual() ? "" : " --data " + quoted(data.path.toString()))

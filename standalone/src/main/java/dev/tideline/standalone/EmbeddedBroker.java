@@ -3,6 +3,7 @@ package dev.tideline.standalone;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tideline.runtime.capacity.OpenFiles;
 import dev.tideline.runtime.failure.SetupProblem;
 import dev.tideline.runtime.log.LogSettings;
 import java.io.IOException;
@@ -87,6 +88,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         settings.put("log.dirs", data.kafka().toAbsolutePath().toString());
         settings.put("listeners", "CLIENT://" + HOST + ":" + port + "," + CONTROLLER + "://" + controller);
         settings.put("controller.quorum.voters", "1@" + controller);
+        // Direct consumers must not use up the files either. Tideline's own clients need about thirty connections.
+        settings.put("listener.name.client.max.connections", Long.toString(Math.max(100, OpenFiles.limit() / 32)));
         settings.put("super.users", "User:" + ADMIN);
         settings.put("listener.name.controller.plain.sasl.jaas.config", logins + ";");
         settings.put(

@@ -4,11 +4,16 @@
     <queueSize>16384</queueSize>
     <appender-ref ref="OUT"/>
   </appender>
+  <appender name="FATAL" class="dev.tideline.standalone.FatalErrors"/>
+
   <logger name="dev.tideline" level="INFO"/>
   <logger name="tideline.calls" level="INFO"/>
   <!-- The command line reports a failed start in one line. -->
   <logger name="org.springframework.boot" level="OFF"/>
+  <!-- It would report each poll that ends at its bound in bytes. A real failure is thrown as well. -->
+  <logger name="org.apache.kafka.clients.consumer.internals.CompletedFetch" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="ASYNC"/>
+    <appender-ref ref="FATAL"/>
   </root>
 </included>

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tideline.projector.streams.ReplyingProducer;
+import dev.tideline.projector.streams.StreamsClients;
 import dev.tideline.runtime.log.Topics;
 import java.util.HashMap;
 import java.util.Map;
@@ -60,7 +60,7 @@ class ReplyingProducerIT {
     private Producer<byte[], byte[]> start() {
         Map<String, Object> config = new HashMap<>(Utils.propsToMap(probe.adminLogin()));
         config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId);
-        Producer<byte[], byte[]> producer = ReplyingProducer.clients(replies).getProducer(config);
+        Producer<byte[], byte[]> producer = new StreamsClients(replies).getProducer(config);
         producer.initTransactions();
         return producer;
     }

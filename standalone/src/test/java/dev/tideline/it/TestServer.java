@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
@@ -96,11 +97,30 @@ final class TestServer implements AutoCloseable {
     }
 
     TestServer startProcess() throws IOException {
+        return startProcess(UnaryOperator.identity());
+    }
+
+    /** With so much heap and so many open files. */
+    TestServer startProcess(String heap, int openFiles) throws IOException {
+        return startProcess(up -> {
+            up.command().add(1, "-Xmx" + heap);
+            up.command().addAll(0, List.of("sh", "-c", "ulimit -n " + openFiles + " && exec \"$@\"", "sh"));
+            return up;
+        });
+    }
+
+    /** What the child has printed, once it has ended by itself. */
+    List<String> lastWords() throws IOException {
+        assertThat(process.onExit()).succeedsWithin(Duration.ofMinutes(1));
+        return Files.readAllLines(scratch.resolve("output"));
+    }
+
+    private TestServer startProcess(UnaryOperator<ProcessBuilder> limits) throws IOException {
         List<String> arguments = new ArrayList<>(List.of(
                 "up", "--data", data().root().toString(), "--port", Integer.toString(port), "--kafka-port", "0"));
         arguments.addAll(settings);
         Path output = scratch.resolve("output");
-        process = command(arguments)
+        process = limits.apply(command(arguments))
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();

@@ -8,6 +8,7 @@ import dev.tideline.ingest.shape.RequestShape;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.Query;
+import dev.tideline.internal.Reply;
 import dev.tideline.v1.Actor;
 import java.util.Arrays;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Calls {
                 .setActor(Actor.newBuilder().setKind("person").setId(subject))
                 .setDoor("api")
                 .setIssuedAtEpochSecond(Long.MAX_VALUE)
+                .setExpiresAtMs(Long.MAX_VALUE)
                 .build();
     }
 
@@ -46,9 +48,28 @@ final class Calls {
         return RequestShape.canonical(fill(Operation.newBuilder().setCaller(caller), method, fields, values));
     }
 
+    static Operation operation(Caller caller, Message request) {
+        return RequestShape.canonical(carrying(Operation.newBuilder().setCaller(caller), request));
+    }
+
+    static Query query(Caller caller, Message request) {
+        return carrying(Query.newBuilder().setCaller(caller), request).build();
+    }
+
     static Query query(Caller caller, String method, String fields, Object... values) {
         return fill(Query.newBuilder().setCaller(caller), method, fields, values)
                 .build();
+    }
+
+    /** What ingest sends after a reply; null if that was the last. */
+    static Operation followUp(Operation sent, Reply reply) {
+        if (reply.hasRunningJob()) {
+            return Operation.newBuilder()
+                    .setCaller(Caller.newBuilder().setTenant(sent.getCaller().getTenant()))
+                    .setAwaitedJob(reply.getRunningJob())
+                    .build();
+        }
+        return reply.getDeferred() ? sent : null;
     }
 
     static Operation keyed(String key, Operation operation) {
@@ -71,6 +92,14 @@ final class Calls {
         } catch (TextFormat.ParseException e) {
             throw new IllegalArgumentException(method + " " + text, e);
         }
+        return carrier;
+    }
+
+    private static <B extends Message.Builder> B carrying(B carrier, Message request) {
+        carrier.getDescriptorForType().getFields().stream()
+                .filter(field -> field.getType() == FieldDescriptor.Type.MESSAGE
+                        && field.getMessageType().equals(request.getDescriptorForType()))
+                .forEach(field -> carrier.setField(field, request));
         return carrier;
     }
 

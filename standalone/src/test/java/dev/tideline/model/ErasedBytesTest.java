@@ -47,6 +47,21 @@ class ErasedBytesTest {
     }
 
     @Test
+    void anOrderForMoreEventsThanItCanListStaysSmallAndTakesThemAll() {
+        String id = send("al", channel, DOOMED, "");
+        send("ali", channel, KEPT, "");
+        for (int toggle = 0; toggle < 1100; toggle++) {
+            keyed(client("ali"), toggle % 2 == 0 ? "AddReaction" : "RemoveReaction", "message_id: %s emoji: 'x'", id);
+            keyed(STAFF, "UpdateMember", "id: 'al' display_name: %s", DOOMED + toggle);
+        }
+        send("ali", channel, KEPT, "");
+        Operation erase = Calls.operation(STAFF, "EraseMember", "id: 'al'");
+
+        assertThat(projector.fork().finish(erase, () -> {}).events()).allMatch(event -> event.encoded().length < 500);
+        assertErasedBy(STAFF, "EraseMember", "id: 'al'");
+    }
+
+    @Test
     void deleteChannelTakesItsMessages() {
         send("ali", channel, DOOMED, send("al", channel, DOOMED, ""));
         send("al", projector.newChannel(""), KEPT, "");
@@ -98,11 +113,11 @@ class ErasedBytesTest {
             put("n" + index, "member_id: 'al'", DOOMED);
         }
         Operation erase = Calls.keyed("erase", Calls.operation(STAFF, "EraseMember", "id: 'al'"));
-        for (int slice = 0; slice < 2; slice++) {
-            assertThat(projector.run(List.of(erase)).replies().get(0).getUnfinished())
-                    .isTrue();
-            projector.restart();
-        }
+        assertThat(projector.run(List.of(erase)).replies().get(0).hasRunningJob())
+                .isTrue();
+        projector.restart();
+        assertThat(projector.run(List.of()).jobsPending()).isTrue();
+        projector.restart();
 
         assertErasedBy(erase);
         assertThat(projector.store.holds(KEPT)).isTrue();

@@ -12,7 +12,10 @@ import dev.tideline.runtime.failure.Code;
 import dev.tideline.v1.OperationResponse;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,6 +139,55 @@ class IdempotencyTest {
 
         assertThat(projector.call(put).getRecord().getFields()).isEmpty();
         assertThat(projector.head()).isEqualTo(head);
+    }
+
+    @Test
+    void smallPatchesOfALargeRecordKeepLittleAndRepeatWhole() {
+        List<Operation> patches = largeRecordAndPatches("first");
+        List<OperationResponse> responses =
+                patches.stream().map(projector::call).toList();
+
+        assertThat(projector.store.bytes()).isLessThan(10L * responses.get(0).getSerializedSize());
+        assertThat(patches.stream().map(projector::call).toList().equals(responses))
+                .isTrue();
+
+        projector.nowMs += 3 * DAY_MS;
+        projector.sweepAll();
+        assertThat(projector.store.bytes()).isLessThan(2L * responses.get(0).getSerializedSize());
+    }
+
+    @Test
+    void aRecordThatIsMadeAgainKeepsItsOwnResponsesWhileTheOldOnesAreSwept() {
+        List<Operation> erased = largeRecordAndPatches("first");
+        erased.forEach(projector::call);
+        projector.staff("DeleteRecord", "entity: 'note' id: 'n'");
+        List<Operation> kept = largeRecordAndPatches("second");
+        List<OperationResponse> responses = kept.stream().map(projector::call).toList();
+
+        for (int round = 0; round < 2; round++) {
+            assertThat(erased)
+                    .allMatch(put -> projector.call(put).getRecord().getFields().isEmpty());
+            assertThat(kept.stream().map(projector::call).toList().equals(responses))
+                    .isTrue();
+            projector.sweepAll();
+        }
+        assertThat(projector.store.holds("first-text")).isFalse();
+    }
+
+    /** The patches change both ends of it. */
+    private static List<Operation> largeRecordAndPatches(String life) {
+        byte[] noise = new byte[100_000];
+        new Random(life.hashCode()).nextBytes(noise);
+        String whole = "{\"a\":0,\"b\":\"" + life + "-text" + HexFormat.of().formatHex(noise) + "\"}";
+        return IntStream.range(0, 100)
+                .mapToObj(number -> Calls.keyed(
+                        life + number,
+                        Calls.operation(
+                                STAFF,
+                                "PutRecord",
+                                "entity: 'note' id: 'n' fields: %s",
+                                number == 0 ? whole : "{\"a\":" + number + ",\"z\":" + number + "}")))
+                .toList();
     }
 
     @Test

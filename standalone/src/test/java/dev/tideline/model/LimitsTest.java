@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,6 +57,15 @@ class LimitsTest {
                 .mapToObj(number -> Calls.operation(
                         Calls.STAFF, "PutRecord", "entity: 'note' id: 'r' fields: %s", "{\"n\":" + number + "}"))
                 .toList();
+        Operation ofAnother =
+                Calls.operation(Calls.STAFF.toBuilder().setTenant("other").build(), "CreateTenant", "");
+        assertThat(projector
+                        .fork()
+                        .run(Stream.concat(patches.stream(), Stream.of(ofAnother))
+                                .toList())
+                        .replies())
+                .last()
+                .matches(Reply::hasResponse, "another tenant is served");
         long headBefore = projector.head();
 
         Engine.Outcome outcome = projector.run(patches);
@@ -64,7 +74,7 @@ class LimitsTest {
         assertThat(applied).isBetween(1, 64);
         assertThat(projector.head()).isEqualTo(headBefore + applied);
         assertThat(outcome.replies().subList(0, applied)).allMatch(Reply::hasResponse);
-        assertThat(outcome.replies().subList(applied, patches.size())).allMatch(Reply::getUnfinished);
+        assertThat(outcome.replies().subList(applied, patches.size())).allMatch(Reply::getDeferred);
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.View;
 import dev.tideline.projector.step.SavedEvent;
+import dev.tideline.runtime.capacity.Capacity;
 import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Event;
 import java.io.IOException;
@@ -38,7 +39,8 @@ final class LocalGateway implements AutoCloseable {
 
     /** Streams that were open must be opened again. */
     void restart() {
-        partition = new PartitionLog(store, "topic", 0);
+        partition = new PartitionLog(
+                store, "topic", 0, Capacity.of(Capacity.heapBytes()).calls());
     }
 
     void take(List<SavedEvent> events) {
@@ -47,6 +49,11 @@ final class LocalGateway implements AutoCloseable {
                         .map(event -> EncodedEnvelope.of(event.encoded()))
                         .toList(),
                 partition.nextOffset() + events.size() + 1);
+    }
+
+    /** Readers must not be able to tell how far this has come. */
+    void eraseOneBlock() {
+        partition.eraseOneBlock();
     }
 
     Selection stream(Caller caller, TypePatterns changes) {

@@ -1,5 +1,7 @@
 package dev.tideline.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.protobuf.Parser;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Caller;
@@ -8,15 +10,17 @@ import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Query;
 import dev.tideline.internal.Reply;
 import dev.tideline.projector.engine.Engine;
+import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.GetStateRequest;
 import dev.tideline.v1.GetStateResponse;
 import dev.tideline.v1.OperationResponse;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
-/** The real engine over bytes in memory, with a clock that only the test moves. */
+/** The real engine over bytes in memory, with a clock that only the test moves. It plays ingest's part too. */
 final class MemoryProjector {
     /** Small, so that runs both fill and trim the tail. */
     private static final int KEEP_EVENTS = 200;
@@ -25,6 +29,7 @@ final class MemoryProjector {
 
     final MemoryStore store;
     long nowMs = Instant.parse("2027-01-01T12:00:00Z").toEpochMilli();
+    long sliceBytes = Engine.SLICE_BYTES;
     private Engine engine;
     private long batches;
 
@@ -47,11 +52,13 @@ final class MemoryProjector {
         MemoryProjector fork = new MemoryProjector(store.copy());
         fork.nowMs = nowMs;
         fork.batches = batches;
+        fork.sliceBytes = sliceBytes;
+        fork.restart();
         return fork;
     }
 
     void restart() {
-        engine = new Engine(store, 1, KEEP_EVENTS, CACHE_BYTES);
+        engine = new Engine(store, 1, KEEP_EVENTS, CACHE_BYTES, sliceBytes);
     }
 
     Engine.Outcome run(List<Operation> operations) {
@@ -65,13 +72,29 @@ final class MemoryProjector {
         return outcome;
     }
 
-    /** Sends the operation as ingest does: again for as long as it is unfinished. */
+    /** Runs an operation to its end, and gives its last reply and all its events. */
+    Engine.Outcome finish(Operation operation, Runnable betweenSlices) {
+        List<SavedEvent> events = new ArrayList<>();
+        for (Operation next = operation; ; betweenSlices.run()) {
+            Engine.Outcome outcome = run(List.of(next));
+            events.addAll(outcome.events());
+            next = Calls.followUp(next, outcome.replies().get(0));
+            if (next == null) {
+                return new Engine.Outcome(outcome.replies(), events, outcome.jobsPending());
+            }
+        }
+    }
+
     OperationResponse call(Operation operation) {
-        Reply reply = run(List.of(operation)).replies().get(0);
+        Reply reply = finish(operation, () -> {}).replies().get(0);
         if (reply.hasFailure()) {
             throw Refusal.of(reply.getFailure());
         }
-        return reply.getUnfinished() ? call(operation) : reply.getResponse();
+        return reply.getResponse();
+    }
+
+    Answer ask(Query query) {
+        return engine.ask(query);
     }
 
     OperationResponse as(String memberId, String method, String fields, Object... values) {
@@ -90,6 +113,7 @@ final class MemoryProjector {
 
     <T> T read(Parser<T> parser, Query query) {
         Answer answer = engine.ask(query);
+        assertThat(answer.hasMovedTo()).as("the read is told to wait").isFalse();
         if (answer.hasFailure()) {
             throw Refusal.of(answer.getFailure());
         }
@@ -109,13 +133,11 @@ final class MemoryProjector {
         return engine.ask(Calls.query(Calls.STAFF, "GetServerInfo", "")).getSeq();
     }
 
-    boolean sweep(int budget) {
-        return engine.sweep(nowMs, budget);
+    void sweep() {
+        engine.sweep(nowMs);
     }
 
     void sweepAll() {
-        if (sweep(500)) {
-            sweepAll();
-        }
+        while (engine.sweep(nowMs)) {}
     }
 }

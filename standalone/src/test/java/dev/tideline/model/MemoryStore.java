@@ -43,6 +43,10 @@ final class MemoryStore implements ByteStore {
         return rows;
     }
 
+    long bytes() {
+        return rows.values().stream().mapToLong(ByteString::size).sum();
+    }
+
     /** Whether any key or value holds the text. */
     boolean holds(String text) {
         return rows.entrySet().stream()

@@ -9,6 +9,7 @@ import dev.tideline.internal.Operation.RequestCase;
 import dev.tideline.internal.Reply;
 import dev.tideline.model.World.Room;
 import dev.tideline.projector.engine.Engine;
+import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.runtime.event.MemberSets;
 import dev.tideline.runtime.event.OwnType;
 import dev.tideline.runtime.wire.Wire;
@@ -40,6 +41,7 @@ class PromisesTest {
 
     private final Set<RequestCase> succeeded = EnumSet.of(RequestCase.REQUEST_NOT_SET);
     private final Set<String> eventTypes = new HashSet<>();
+    private final Set<RequestCase> sliced = EnumSet.noneOf(RequestCase.class);
     private int histories;
     private int mostUnread;
     private int mostGainers;
@@ -47,6 +49,9 @@ class PromisesTest {
     @Property(tries = HISTORIES, seed = "1", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void everyMemberGetsJustWhatItMaySeeAndItAddsUpToItsSnapshot(@ForAll Random random) throws IOException {
         MemoryProjector projector = new MemoryProjector(new MemoryStore());
+        // With the least budget, whatever can go in slices does.
+        projector.sliceBytes = histories % 2 == 0 ? Engine.SLICE_BYTES : 1;
+        projector.restart();
         MemoryProjector undisturbed = projector.fork();
         RandomOperations operations = new RandomOperations(random, random.nextInt(4) == 0, random.nextInt(3) == 0);
         Model model = new Model();
@@ -59,9 +64,12 @@ class PromisesTest {
                 Engine.Outcome outcome = runDisturbed(projector, batch, random);
                 assertThat(outcome)
                         .as("a run with restarts and sweeps, against one without")
-                        .isEqualTo(undisturbed.run(batch));
+                        .isEqualTo(run(undisturbed, batch, () -> {}));
                 judge(model, batch, outcome, projector.nowMs);
                 gateway.take(outcome.events());
+                if (random.nextBoolean()) {
+                    gateway.eraseOneBlock();
+                }
 
                 followers.values().removeIf(follower -> follower.hasEnded(model.world));
                 if (random.nextInt(10) == 0) {
@@ -95,24 +103,54 @@ class PromisesTest {
         assertThat(eventTypes)
                 .containsAll(
                         Arrays.stream(OwnType.values()).map(OwnType::typeName).toList());
+        assertThat(sliced)
+                .containsExactlyInAnyOrder(
+                        RequestCase.DELETE_WORKSPACE,
+                        RequestCase.SET_MEMBER_ROLES,
+                        RequestCase.ERASE_MEMBER,
+                        RequestCase.DELETE_ROLE,
+                        RequestCase.CREATE_CHANNEL,
+                        RequestCase.ADD_CHANNEL_MEMBERS,
+                        RequestCase.REMOVE_CHANNEL_MEMBERS,
+                        RequestCase.SET_CHANNEL_MODE,
+                        RequestCase.MARK_READ);
         assertThat(mostUnread).isGreaterThan(64);
         assertThat(mostGainers).isGreaterThan(64);
     }
 
-    private static Engine.Outcome runDisturbed(MemoryProjector projector, List<Operation> batch, Random random) {
+    private Engine.Outcome run(MemoryProjector projector, List<Operation> batch, Runnable betweenSlices) {
+        if (projector.sliceBytes == Engine.SLICE_BYTES) {
+            return projector.run(batch);
+        }
+        List<Reply> replies = new ArrayList<>();
+        List<SavedEvent> events = new ArrayList<>();
+        for (Operation operation : batch) {
+            Engine.Outcome outcome = projector.finish(operation, () -> {
+                sliced.add(operation.getRequestCase());
+                betweenSlices.run();
+            });
+            replies.addAll(outcome.replies());
+            events.addAll(outcome.events());
+        }
+        return new Engine.Outcome(replies, events, false);
+    }
+
+    private Engine.Outcome runDisturbed(MemoryProjector projector, List<Operation> batch, Random random) {
         if (random.nextInt(3) == 0) {
             projector.restart();
         }
         MemoryProjector afterAbort = random.nextInt(4) == 0 ? projector.fork() : null;
-        Engine.Outcome outcome = projector.run(batch);
+        Engine.Outcome outcome = run(projector, batch, projector::restart);
         if (afterAbort != null) {
-            assertThat(afterAbort.run(batch)).as("the same batch again").isEqualTo(outcome);
+            assertThat(run(afterAbort, batch, () -> {}))
+                    .as("the same batch again")
+                    .isEqualTo(outcome);
             assertThat(afterAbort.store.rows().equals(projector.store.rows()))
                     .as("it leaves the same bytes")
                     .isTrue();
         }
-        if (random.nextBoolean()) {
-            projector.sweep(1 + random.nextInt(30));
+        for (int sweeps = random.nextInt(-10, 10); sweeps > 0; sweeps--) {
+            projector.sweep();
         }
         return outcome;
     }

@@ -94,6 +94,15 @@ public final class Tideline implements Broker, AutoCloseable {
         return callAll(count, operation, OperationResponse.parser());
     }
 
+    /** Makes calls with so many in flight, and does not look into the responses. */
+    public void callAll(int count, int lanes, Encoding encoding, IntFunction<Call> call) {
+        AtomicInteger sent = new AtomicInteger();
+        try (Loop loop = new Loop()) {
+            Supplier<byte[]> next = () -> call.apply(sent.getAndIncrement()).bytes(encoding);
+            new Load(loop, callers(loop, Math.min(count, lanes), next, body -> {}), count).finish();
+        }
+    }
+
     public <T> T read(Call call, Parser<T> response) {
         return callAll(1, i -> call, response).get(0);
     }
@@ -124,7 +133,12 @@ public final class Tideline implements Broker, AutoCloseable {
 
     @Override
     public EventLog channel(int subscribers) {
-        return TidelineLog.channel(this, subscribers);
+        return channel(subscribers, 1);
+    }
+
+    /** One of so many channels that all the members see. */
+    public EventLog channel(int subscribers, int channels) {
+        return TidelineLog.channel(this, subscribers, channels);
     }
 
     @Override

@@ -26,9 +26,12 @@ final class TidelineLog implements EventLog {
     }
 
     /** Each write is one SendMessage. */
-    static TidelineLog channel(Tideline tideline, int members) {
+    static TidelineLog channel(Tideline tideline, int members, int channels) {
         Tenant tenant = tideline.createTenant();
+        // Some members get their channels on joining, and the others as the channels are made.
+        tenant.addChannels(channels / 2);
         tenant.addMembers(members, List.of());
+        tenant.addChannels(channels - 1 - channels / 2);
         List<Call> messages = tenant.messages(tenant.addChannel("general"));
         return new TidelineLog(tideline, tenant, (number, events) -> messages.get(number % messages.size()));
     }

@@ -19,9 +19,14 @@ public final class Loop implements AutoCloseable {
     /** Room in front of each read for what the last one left over, which may be a whole response. */
     private static final int HEADROOM_BYTES = 16 << 20;
 
-    // All connections share these, so they stay in the CPU's cache.
-    private static final ByteBuffer IN = ByteBuffer.allocateDirect(HEADROOM_BYTES + IO_BYTES);
-    private static final ByteBuffer OUT = ByteBuffer.allocateDirect(IO_BYTES);
+    // All of a thread's connections share these, so they stay in the CPU's cache.
+    private static final ThreadLocal<ByteBuffer> IN =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(HEADROOM_BYTES + IO_BYTES));
+    private static final ThreadLocal<ByteBuffer> OUT =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(IO_BYTES));
+
+    private final ByteBuffer in = IN.get();
+    private final ByteBuffer out = OUT.get();
 
     private final Selector selector;
     private final ArrayDeque<Connection> unflushed = new ArrayDeque<>();
@@ -59,7 +64,7 @@ public final class Loop implements AutoCloseable {
     /** Writes what is queued, without waiting for answers. */
     public void flush() {
         while (!unflushed.isEmpty()) {
-            unflushed.remove().write(OUT);
+            unflushed.remove().write(out);
         }
     }
 
@@ -105,10 +110,10 @@ public final class Loop implements AutoCloseable {
     private void serve(SelectionKey key) {
         Connection connection = (Connection) key.attachment();
         if (key.isWritable()) {
-            connection.write(OUT);
+            connection.write(out);
         }
         if (key.isReadable()) {
-            bytesRead += connection.read(IN.clear().position(HEADROOM_BYTES));
+            bytesRead += connection.read(in.clear().position(HEADROOM_BYTES));
         }
         flush();
     }

@@ -2,6 +2,7 @@ package dev.tideline.bench.workloads;
 
 import dev.tideline.bench.report.Result;
 import dev.tideline.bench.report.Sample;
+import dev.tideline.bench.systems.Encoding;
 import dev.tideline.bench.systems.EventLog;
 import dev.tideline.bench.systems.Processes;
 import dev.tideline.bench.systems.Tideline;
@@ -43,10 +44,16 @@ public final class GrowthTable {
                 row("sparse", "Feed page or replay, us an item: 1 in 10,000 visible against all", this::sparse),
                 row("members", "SendMessage, us: 100,000 members against 10", this::members),
                 row("sight", "Mode switch or role change, s: 100,000 members x 200 channels", this::sight),
+                row("wide-sight", "Mode switch or role change, s: 50 members x 10,000 channels", this::wideSight),
                 row("unread", "GetState or MarkRead, us: 1,000,000 unread against 100", this::unread),
                 row("tenants", "Publish, us: 10,000 tenants against 1", this::tenants),
                 row("quiet", "A quiet tenant's p99, ms: beside a flood against alone", this::quiet),
                 row("storm", "Reconnect storm, s: 10,000 clients, 100 events behind", this::storm),
+                row("stream-memory", "KiB an idle stream: 10,000 members who see 2,000 channels", this::streamMemory),
+                row(
+                        "worst-write",
+                        "A quiet tenant's worst write, ms: beside operations at their limits",
+                        this::worstWrite),
                 row("idle-cpu", "Idle process, % of a core", this::idle));
     }
 
@@ -95,7 +102,14 @@ public final class GrowthTable {
     }
 
     private Result sight(Rounds rounds, String title) {
-        Crowd crowd = largeCrowd.get();
+        return sight(rounds, title, largeCrowd.get());
+    }
+
+    private Result wideSight(Rounds rounds, String title) {
+        return sight(rounds, title, new Crowd(tideline.get(), 50, plan.size(10_000, 100), plan.rounds()));
+    }
+
+    private static Result sight(Rounds rounds, String title, Crowd crowd) {
         Map<String, Double> seconds = rounds.interleave(
                 "s",
                 List.of(
@@ -156,6 +170,32 @@ public final class GrowthTable {
                     title,
                     rounds.repeat("s", new Variant("all caught up", timing -> Subscribers.storm(log, clients, head))));
         }
+    }
+
+    private Result streamMemory(Rounds rounds, String title) {
+        int members = plan.size(10_000, 100);
+        return Result.within(
+                15,
+                title,
+                rounds.repeat(
+                        "KiB",
+                        new Variant(
+                                "2,000 channels",
+                                timing -> Subscribers.memory(
+                                        tideline.get().channel(members, 2000), Encoding.BINARY, members))));
+    }
+
+    /** Each case runs once, as most destroy what took long to build. */
+    private Result worstWrite(Rounds rounds, String title) {
+        double worstMs = 0;
+        for (HeavyCase heavy : new HeavyCases(tideline.get(), plan).all()) {
+            if (plan.calls().matcher(heavy.name()).find()) {
+                Runnable operation = heavy.prepare().get();
+                double ms = Neighbours.worstWriteMs(tideline.get(), operation, plan.measure());
+                worstMs = Math.max(worstMs, rounds.add(heavy.name(), "ms", List.of(Sample.of(ms))));
+            }
+        }
+        return Result.within(500, title, worstMs);
     }
 
     private Result idle(Rounds rounds, String title) {

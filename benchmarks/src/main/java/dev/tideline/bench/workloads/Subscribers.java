@@ -57,11 +57,16 @@ final class Subscribers {
 
     /** KiB of the server's memory for each idle subscriber. */
     static Sample memory(Contender contender, int count) {
-        try (EventLog log = contender.broker().channel(count);
+        return memory(contender.broker().channel(count), contender.encoding(), count);
+    }
+
+    /** The same on a log that it takes over. */
+    static Sample memory(EventLog log, Encoding encoding, int count) {
+        try (log;
                 Loop loop = new Loop()) {
             log.server().settle();
             Processes.Memory before = log.server().memory();
-            List<InOrder> readers = connect(loop, log, contender.encoding(), count, seq -> {});
+            List<InOrder> readers = connect(loop, log, encoding, count, seq -> {});
             log.server().settle();
             long bytes = log.server().memory().bytesSince(before);
             write(loop, log, 1);

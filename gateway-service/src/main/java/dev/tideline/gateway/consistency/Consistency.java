@@ -12,6 +12,8 @@ import dev.tideline.internal.TailChunk;
 import dev.tideline.internal.TailQuery;
 import dev.tideline.internal.View;
 import dev.tideline.internal.ViewQuery;
+import dev.tideline.runtime.capacity.SharedBudget;
+import dev.tideline.runtime.capacity.Workers;
 import dev.tideline.runtime.event.TokenRules;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
@@ -24,7 +26,6 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /**
  * The one rule behind every read: ask the projector, and show its answer only once the cut that it came from is
@@ -41,13 +42,24 @@ public final class Consistency {
     private final Projection projection;
     private final LocalLog local;
     private final LogEnd logEnd;
+    private final Workers workers;
+    private final SharedBudget responses;
     private final Windows windows;
     private final Clock clock;
 
     /** A reader's view at a seq, and a log that holds that seq. */
     public record Position(TenantLog log, String epoch, long seq, ReaderView view) {}
 
-    public Consistency(Projection projection, LocalLog local, LogEnd logEnd, Windows windows, Clock clock) {
+    public Consistency(
+            Projection projection,
+            LocalLog local,
+            LogEnd logEnd,
+            Workers workers,
+            SharedBudget responses,
+            Windows windows,
+            Clock clock) {
+        this.workers = workers;
+        this.responses = responses;
         this.projection = projection;
         this.local = local;
         this.logEnd = logEnd;
@@ -63,14 +75,17 @@ public final class Consistency {
     public Mono<Position> position(Caller caller, ViewQuery filters) {
         Query query = Query.newBuilder().setCaller(caller).setView(filters).build();
         return persist(
-                caller,
-                partition -> committedAnswer(partition, query)
-                        .flatMap(answer -> logHolding(partition, caller, answer)
-                                .map(log -> new Position(
-                                        log,
-                                        answer.getEpoch(),
-                                        answer.getSeq(),
-                                        new ReaderView(caller, Wire.decode(View.parser(), answer.getResult()))))));
+                        caller,
+                        partition -> committedAnswer(partition, query)
+                                .flatMap(answer -> logHolding(partition, caller, answer)
+                                        .map(log -> new Position(
+                                                log,
+                                                answer.getEpoch(),
+                                                answer.getSeq(),
+                                                new ReaderView(
+                                                        caller, Wire.decode(View.parser(), answer.getResult()))))))
+                // A stream's chain of operators lasts as long as it does, and must not keep the answer.
+                .onTerminateDetach();
     }
 
     private <T> Mono<T> persist(Caller caller, Function<PartitionLog, Mono<T>> attempt) {
@@ -98,7 +113,10 @@ public final class Consistency {
                 .filter(answer -> !answer.hasMovedTo())
                 .filterWhen(answer -> answer.getCommitted()
                         ? Mono.just(true)
-                        : arrives(partition, query.getCaller(), answer, COMMIT_WAIT))
+                        : Mono.using(() -> responses.lease(query.getCaller().getTenant()), memory -> {
+                            memory.take(answer.getResult().size());
+                            return arrives(partition, query.getCaller(), answer, COMMIT_WAIT);
+                        }))
                 .flatMap(answer ->
                         answer.hasFailure() ? Mono.error(Refusal.of(answer.getFailure())) : Mono.just(answer));
     }
@@ -131,7 +149,7 @@ public final class Consistency {
                 .build();
         return committedAnswer(partition, query)
                 .filter(tail -> tail.getEpoch().equals(answer.getEpoch()))
-                .publishOn(Schedulers.boundedElastic())
+                .flatMap(tail -> workers.run(caller.getTenant(), () -> tail))
                 .flatMap(tail -> {
                     List<EncodedEnvelope> events =
                             Wire.decode(TailChunk.parser(), tail.getResult()).getEventsList().stream()
@@ -153,7 +171,7 @@ public final class Consistency {
                 });
     }
 
-    private static Mono<Boolean> arrives(PartitionLog partition, Caller caller, Answer answer, Duration wait) {
+    private Mono<Boolean> arrives(PartitionLog partition, Caller caller, Answer answer, Duration wait) {
         BooleanSupplier held = () -> partition.holds(caller.getTenant(), answer.getEpoch(), answer.getSeq());
         // The tailer must not be kept busy with what the waiting readers do next.
         return held.getAsBoolean()
@@ -162,6 +180,6 @@ public final class Consistency {
                         .until(held)
                         .thenReturn(true)
                         .timeout(wait, Mono.just(false))
-                        .publishOn(Schedulers.parallel());
+                        .flatMap(arrived -> workers.run(caller.getTenant(), () -> arrived));
     }
 }

@@ -5,7 +5,10 @@ import dev.tideline.gateway.log.PartitionLog;
 import dev.tideline.gateway.log.TenantLog;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Query;
+import dev.tideline.runtime.capacity.Turns;
 import dev.tideline.runtime.event.Epochs;
+import dev.tideline.runtime.failure.Code;
+import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.failure.SetupProblem;
 import dev.tideline.runtime.query.InternalSettings;
 import dev.tideline.runtime.query.Projection;
@@ -38,6 +41,11 @@ public final class RemoteProjectors implements Projection {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
     private static final Answer ASK_AGAIN = Answer.newBuilder().setMovedTo("").build();
 
+    private static final int CONNECTIONS = 128;
+
+    /** The pool's own queue is first come, first served, so one tenant's slow questions would hold up all. */
+    private final Turns turns = new Turns(CONNECTIONS);
+
     private final List<String> seeds;
     private final LocalLog local;
     private final LogEnd logEnd;
@@ -54,7 +62,7 @@ public final class RemoteProjectors implements Projection {
         this.local = local;
         this.logEnd = logEnd;
         HttpClient plain = HttpClient.create(ConnectionProvider.builder("projectors")
-                        .maxConnections(64)
+                        .maxConnections(CONNECTIONS)
                         .pendingAcquireMaxCount(20_000)
                         .build())
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) PATIENCE.toMillis())
@@ -72,7 +80,7 @@ public final class RemoteProjectors implements Projection {
             TenantLog log = partition.tenant(tenant);
             long committedSeq = log == null ? 0 : log.head();
             String address = owners.computeIfAbsent(partition.partition(), absent -> seeds.get(0));
-            return post(address, query).map(answer -> {
+            return turns.take(tenant, Mono.defer(() -> post(address, query))).map(answer -> {
                 boolean stale = log != null
                         && (!Epochs.sameLineage(log.epoch(), answer.getEpoch()) || answer.getSeq() < committedSeq);
                 if (!answer.hasMovedTo() && !stale) {
@@ -97,6 +105,9 @@ public final class RemoteProjectors implements Projection {
                 .uri(scheme + address + PATH)
                 .send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(query.toByteArray())))
                 .responseSingle((response, body) -> body.asByteArray().map(bytes -> {
+                    if (response.status().code() == Code.RESOURCE_EXHAUSTED.httpStatus()) {
+                        throw Refusal.overloaded("the tenant has used up its share of its projector's memory", 1);
+                    }
                     if (response.status().code() != HttpStatus.OK.value()) {
                         LOG.warn(
                                 "The projector at {} answered {}; 401 means that the internal secrets differ",
@@ -107,7 +118,7 @@ public final class RemoteProjectors implements Projection {
                     return Wire.decode(Answer.parser(), bytes);
                 }))
                 .doOnError(error -> LOG.debug("The projector at {} did not answer: {}", address, error.toString()))
-                .onErrorReturn(ASK_AGAIN)
+                .onErrorReturn(error -> !(error instanceof Refusal), ASK_AGAIN)
                 .defaultIfEmpty(ASK_AGAIN);
     }
 }

@@ -3,6 +3,7 @@ package dev.tideline.gateway.feed;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.log.Watch;
 import dev.tideline.internal.Caller;
+import dev.tideline.runtime.capacity.Workers;
 import dev.tideline.runtime.event.EventId;
 import dev.tideline.runtime.log.Windows;
 import java.nio.ByteBuffer;
@@ -11,15 +12,16 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** {@code events.list}, with long polling. */
 public final class Feed {
     private final Consistency consistency;
+    private final Workers workers;
     private final Windows windows;
     private final Clock clock;
 
-    public Feed(Consistency consistency, Windows windows, Clock clock) {
+    public Feed(Consistency consistency, Workers workers, Windows windows, Clock clock) {
+        this.workers = workers;
         this.consistency = consistency;
         this.windows = windows;
         this.clock = clock;
@@ -57,22 +59,22 @@ public final class Feed {
             Duration wait = Duration.ofMillis(Math.min(deadlineMs, caller.getExpiresAtMs()) - nowMs + 1);
             return news(position, query)
                     .timeout(wait, Mono.empty())
-                    .then(Mono.defer(() -> list(caller, query, deadlineMs)));
+                    // The tailer, which wakes it, must not be kept busy.
+                    .then(workers.run(caller.getTenant(), () -> deadlineMs))
+                    .flatMap(deadline -> list(caller, query, deadline));
         });
     }
 
     private static Mono<Void> news(Consistency.Position position, FeedQuery query) {
-        return Mono.<Void>create(sink -> {
-                    Watch watch = position.log()
-                            .watchers()
-                            .add(query.selection(position.view()), position.seq(), sink::success);
-                    sink.onDispose(watch::cancel);
-                    Watch.News news = watch.look();
-                    if (news.firstPending() != Watch.NOTHING || news.ending() != null) {
-                        sink.success();
-                    }
-                })
-                .publishOn(Schedulers.parallel());
+        return Mono.create(sink -> {
+            Watch watch =
+                    position.log().watchers().add(query.selection(position.view()), position.seq(), sink::success);
+            sink.onDispose(watch::cancel);
+            Watch.News news = watch.look();
+            if (news.firstPending() != Watch.NOTHING || news.ending() != null) {
+                sink.success();
+            }
+        });
     }
 
     private long sinceMs() {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One page of the feed, as JSON. */
 final class FeedPage implements Scan.Sink {
     /** A page of very large items ends early, with {@code has_more}. */
-    private static final int MAX_BYTES = 8 * 1024 * 1024;
+    private static final int MAX_BYTES = 3 * 1024 * 1024;
 
     private static final int USUAL_ITEM_BYTES = 480;
 

@@ -4,7 +4,6 @@ import dev.tideline.runtime.auth.Tokens;
 import dev.tideline.runtime.http.Endpoint;
 import dev.tideline.runtime.http.Exchange;
 import dev.tideline.runtime.http.Routes;
-import io.netty.buffer.Unpooled;
 import java.util.List;
 import org.springframework.http.HttpHeaders;
 
@@ -14,11 +13,21 @@ public record FeedRoutes(Tokens tokens, Feed feed) implements Routes {
     public List<Endpoint> endpoints() {
         return List.of(Endpoint.get(
                 "/v1/events",
-                exchange -> tokens.authenticate(exchange.authorization())
-                        .flatMap(caller -> feed.list(caller, FeedQuery.parse(exchange.query())))
+                exchange -> exchange.caller(tokens)
+                        .flatMap(caller -> exchange.admission()
+                                .inTurn(0, () -> queryOf(exchange))
+                                .flatMap(query -> feed.list(caller, query)))
                         .flatMap(page -> {
                             exchange.response().getHeaders().set(HttpHeaders.CACHE_CONTROL, "no-store");
-                            return exchange.send(Exchange.JSON, Unpooled.wrappedBuffer(page));
+                            return exchange.send(Exchange.JSON, page);
                         })));
+    }
+
+    private static FeedQuery queryOf(Exchange exchange) {
+        FeedQuery query = FeedQuery.parse(exchange.query());
+        if (!query.maxWait().isZero()) {
+            exchange.admission().checkRoomToLast();
+        }
+        return query;
     }
 }

@@ -1,9 +1,11 @@
 package dev.tideline.gateway.log;
 
 import dev.tideline.gateway.store.EventStore;
+import dev.tideline.runtime.capacity.Capacity;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.log.LogSettings;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -15,12 +17,16 @@ import org.springframework.context.event.ContextClosedEvent;
 /** The partitions that this gateway serves. */
 public final class LocalLog implements ApplicationListener<ContextClosedEvent> {
     private final Map<Integer, PartitionLog> partitions = new TreeMap<>();
+    private final EventStore store;
+    private final Capacity capacity;
     private final LogSettings settings;
     private volatile boolean stopping;
 
-    public LocalLog(EventStore store, String topicId, List<Integer> served, LogSettings settings) {
+    public LocalLog(EventStore store, String topicId, List<Integer> served, LogSettings settings, Capacity capacity) {
+        this.store = store;
+        this.capacity = capacity;
         this.settings = settings;
-        served.forEach(number -> partitions.put(number, new PartitionLog(store, topicId, number)));
+        served.forEach(number -> partitions.put(number, new PartitionLog(store, topicId, number, capacity.calls())));
     }
 
     public Collection<PartitionLog> partitions() {
@@ -43,6 +49,20 @@ public final class LocalLog implements ApplicationListener<ContextClosedEvent> {
     public @Nullable TenantLog tenant(String id) {
         PartitionLog partition = partitions.get(settings.partitionOf(id));
         return partition == null ? null : partition.tenant(id);
+    }
+
+    /** Does what the tailer has time for between two polls, and tells whether more is left. */
+    boolean keepUp(Duration time) {
+        store.makeRoomFor(capacity.usedBytes());
+        long deadlineNanos = System.nanoTime() + time.toNanos();
+        boolean more = true;
+        while (more && System.nanoTime() - deadlineNanos < 0) {
+            more = false;
+            for (PartitionLog partition : partitions.values()) {
+                more |= partition.eraseOneBlock();
+            }
+        }
+        return more;
     }
 
     /** Ends streams and long polls first, because the web server waits for them before it stops. */

@@ -1,5 +1,7 @@
 package dev.tideline.gateway.log;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tideline.gateway.rows.LogRow;
 import dev.tideline.gateway.rows.PositionRow;
 import dev.tideline.gateway.store.Block;
@@ -7,6 +9,7 @@ import dev.tideline.gateway.store.EncodedEnvelope;
 import dev.tideline.gateway.store.EntryMaker;
 import dev.tideline.gateway.store.EventStore;
 import dev.tideline.gateway.store.StoreBatch;
+import dev.tideline.runtime.capacity.SharedBudget;
 import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.event.Epochs;
 import dev.tideline.runtime.event.TokenRules;
@@ -16,6 +19,7 @@ import dev.tideline.runtime.log.Topics;
 import dev.tideline.runtime.wire.Wire;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +34,7 @@ import reactor.core.publisher.MonoSink;
 /** The local copy of one partition. Its methods that write are synchronized; readers take no lock here. */
 public final class PartitionLog {
     /** A cache in any other format is rebuilt from Kafka. */
-    private static final int FORMAT_VERSION = 2;
+    private static final int FORMAT_VERSION = 3;
     /** The offset of a cache that holds nothing. */
     static final long FROM_THE_START = -1;
 
@@ -40,6 +44,11 @@ public final class PartitionLog {
     private final Key root;
     private final Map<String, TenantLog> tenants = new ConcurrentHashMap<>();
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
+    private final SharedBudget calls;
+
+    /** The tenants that have blocks to rewrite, in the order of their turns. */
+    private final Set<String> erasing = new LinkedHashSet<>();
+
     private volatile long nextOffset;
     private volatile boolean serving;
 
@@ -50,7 +59,8 @@ public final class PartitionLog {
         private static final long serialVersionUID = 1;
     }
 
-    public PartitionLog(EventStore store, String topicId, int number) {
+    public PartitionLog(EventStore store, String topicId, int number, SharedBudget calls) {
+        this.calls = calls;
         this.store = store;
         this.topicId = topicId;
         partition = new TopicPartition(Topics.EVENTS, number);
@@ -120,6 +130,21 @@ public final class PartitionLog {
         return true;
     }
 
+    /** Rewrites a block for the erasures of the tenant whose turn it is. False when there is none to rewrite. */
+    public synchronized boolean eraseOneBlock() {
+        if (erasing.isEmpty()) {
+            return false;
+        }
+        String tenant = erasing.iterator().next();
+        TenantLog log = requireNonNull(tenants.get(tenant));
+        if (!log.row().getDeleted()) {
+            log.shelf().eraseOneBlock();
+        }
+        erasing.remove(tenant);
+        noteErasures(log);
+        return true;
+    }
+
     Collection<TenantLog> tenants() {
         return tenants.values();
     }
@@ -135,7 +160,7 @@ public final class PartitionLog {
         log.shelf().dropBefore(Block.numberOf(firstKept));
     }
 
-    void startServing() {
+    public void startServing() {
         serving = true;
     }
 
@@ -154,6 +179,7 @@ public final class PartitionLog {
     synchronized void reload() {
         stopServing(rebuilding());
         tenants.clear();
+        erasing.clear();
         byte[] stored = store.get(root.tag('p'));
         PositionRow position = stored == null ? null : Wire.decode(PositionRow.parser(), stored);
         if (position != null && !position.equals(positionAt(position.getNextOffset()))) {
@@ -163,8 +189,9 @@ public final class PartitionLog {
         nextOffset = position == null ? FROM_THE_START : position.getNextOffset();
         store.scan(root.tag('t'), (key, value) -> {
             LogRow row = Wire.decode(LogRow.parser(), value);
-            return tenants.put(row.getTenant(), new TenantLog(store, root, row)) == null;
+            return tenants.put(row.getTenant(), new TenantLog(store, root, row, calls)) == null;
         });
+        tenants.values().forEach(this::noteErasures);
     }
 
     private synchronized void write(Consumer<Writes> changes, long offsetAfter) {
@@ -182,8 +209,15 @@ public final class PartitionLog {
         byTenant.forEach((tenant, write) -> {
             write.publish();
             tenants.put(tenant, write.log());
+            noteErasures(write.log());
         });
         nextOffset = offsetAfter;
+    }
+
+    private void noteErasures(TenantLog log) {
+        if (log.shelf().hasErasuresPending() && !log.row().getDeleted()) {
+            erasing.add(log.row().getTenant());
+        }
     }
 
     private void releaseWaiters() {
@@ -252,7 +286,8 @@ public final class PartitionLog {
                             LogRow.newBuilder()
                                     .setTenant(tenant)
                                     .setEpoch(epoch)
-                                    .build()),
+                                    .build(),
+                            calls),
                     batch,
                     maker);
             byTenant.put(tenant, write);

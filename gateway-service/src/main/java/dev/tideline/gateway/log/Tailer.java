@@ -36,6 +36,10 @@ import org.slf4j.LoggerFactory;
 public final class Tailer implements ReadinessCheck, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Tailer.class);
 
+    /** Rewriting erased blocks takes turns of this length with waiting for new events. */
+    private static final Duration ERASING_TURN = Duration.ofMillis(10);
+
+    private final LocalLog local;
     private final Map<TopicPartition, PartitionLog> partitions;
     /** For each partition that is not served yet, the offset at which it will be. */
     private final Map<TopicPartition, Long> servedAt = new HashMap<>();
@@ -47,6 +51,7 @@ public final class Tailer implements ReadinessCheck, AutoCloseable {
     private volatile long lag;
 
     public Tailer(LocalLog local, KafkaClients kafka, Admin admin, MeterRegistry meters) {
+        this.local = local;
         this.admin = admin;
         partitions =
                 local.partitions().stream().collect(Collectors.toMap(PartitionLog::partition, Function.identity()));
@@ -78,8 +83,9 @@ public final class Tailer implements ReadinessCheck, AutoCloseable {
     private Duration step() {
         try {
             partitions.values().forEach(this::bringIntoService);
+            boolean busy = local.keepUp(ERASING_TURN) || !servedAt.isEmpty();
             ConsumerRecords<ByteBuffer, ByteBuffer> records =
-                    consumer.poll(servedAt.isEmpty() ? Duration.ofSeconds(1) : Duration.ofMillis(50));
+                    consumer.poll(busy ? ERASING_TURN : Duration.ofSeconds(1));
             // Commit markers move an offset with no record, and readers wait for offsets.
             records.nextOffsets()
                     .forEach((partition, next) -> append(

@@ -6,6 +6,7 @@ import dev.tideline.gateway.store.Entry;
 import dev.tideline.gateway.store.EventStore;
 import dev.tideline.gateway.store.Shelf;
 import dev.tideline.internal.Caller;
+import dev.tideline.runtime.capacity.SharedBudget;
 import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.event.Epochs;
 import dev.tideline.runtime.failure.Code;
@@ -26,13 +27,14 @@ public final class TenantLog {
     /** {@code seq} is the first event committed at or after any time in {@code (previousAtMs, atMs]}. */
     private record Moment(long seq, long previousAtMs, long atMs) {}
 
-    TenantLog(EventStore store, Key partition, LogRow row) {
+    TenantLog(EventStore store, Key partition, LogRow row, SharedBudget calls) {
         this.row = row;
         shelf = new Shelf(store, partition.tag('e').plus(row.getTenant()).plus(Epochs.lineage(row.getEpoch())));
-        watchers = new Watchers(shelf, row.getHead());
+        watchers = new Watchers(shelf, row.getHead(), calls.lease(row.getTenant()));
         holes = new Holes(shelf.space());
         if (row.getHead() > 0) {
             holes.load(store);
+            shelf.load();
         }
         floor = holes.floor();
     }

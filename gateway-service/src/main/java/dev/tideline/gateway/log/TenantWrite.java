@@ -2,21 +2,16 @@ package dev.tideline.gateway.log;
 
 import com.google.protobuf.ByteString;
 import dev.tideline.gateway.rows.LogRow;
-import dev.tideline.gateway.store.Block;
 import dev.tideline.gateway.store.EncodedEnvelope;
 import dev.tideline.gateway.store.Entry;
 import dev.tideline.gateway.store.EntryMaker;
 import dev.tideline.gateway.store.Shelf;
 import dev.tideline.gateway.store.StoreBatch;
-import dev.tideline.gateway.view.Terms;
 import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.event.TokenRules;
-import dev.tideline.v1.Erasure;
+import dev.tideline.v1.Envelope;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /** The changes that one batch of records makes to one tenant's log. */
 final class TenantWrite {
@@ -24,8 +19,7 @@ final class TenantWrite {
     private final StoreBatch batch;
     private final LogRow.Builder row;
     private final List<Entry> entries = new ArrayList<>();
-    private final Set<Long> erasedSeqs = new HashSet<>();
-    private final Set<String> erasedChannels = new HashSet<>();
+
     private final EntryMaker maker;
 
     TenantWrite(TenantLog log, StoreBatch batch, EntryMaker maker) {
@@ -53,12 +47,9 @@ final class TenantWrite {
         row.setEpoch(event.epoch());
         insert(event);
         if (event.hasErasure()) {
-            Erasure erasure = event.decode().getErasure();
-            row.setLastErasureSeq(event.seq()).setDeleted(erasure.getWholeTenant());
-            erasedSeqs.addAll(erasure.getSeqsList());
-            if (erasure.hasChannelId()) {
-                erasedChannels.add(erasure.getChannelId());
-            }
+            Envelope order = event.decode();
+            row.setLastErasureSeq(event.seq()).setDeleted(order.getErasure().getWholeTenant());
+            log.shelf().erase(batch, order);
         }
     }
 
@@ -83,7 +74,7 @@ final class TenantWrite {
         entries.add(maker.make(event));
     }
 
-    /** Puts the changes in the batch. Stored blocks are rewritten at once, which is safe to repeat after a crash. */
+    /** Puts the changes in the batch. */
     void store(Key rows) {
         Shelf shelf = log.shelf();
         batch.put(rows.plus(row.getTenant()), row.build().toByteArray());
@@ -94,23 +85,14 @@ final class TenantWrite {
             return;
         }
         ByteString epoch = ByteString.copyFromUtf8(row.getEpoch());
-        UnaryOperator<Entry> settle = entry -> (isErased(entry) ? entry.stripped() : entry).inEpoch(epoch);
         if (!row.getEpoch().equals(log.epoch())) {
-            shelf.forEachBlock(number -> shelf.rewrite(number, settle));
+            shelf.rewriteAll(entry -> entry.inEpoch(epoch));
         }
-        erasedSeqs.stream().map(Block::numberOf).distinct().forEach(number -> shelf.rewrite(number, settle));
-        erasedChannels.forEach(id ->
-                shelf.forEachBlockWith(Terms.channel(id), row.getHead(), number -> shelf.rewrite(number, settle)));
-        entries.replaceAll(settle);
+        entries.replaceAll(entry -> entry.inEpoch(epoch));
         shelf.append(batch, entries);
     }
 
     void publish() {
         log.publish(row.build(), entries);
-    }
-
-    private boolean isErased(Entry entry) {
-        return (!erasedSeqs.isEmpty() && erasedSeqs.contains(entry.seq()))
-                || erasedChannels.contains(entry.route().getAudience().getChannelId());
     }
 }

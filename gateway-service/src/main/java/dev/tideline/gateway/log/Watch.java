@@ -1,24 +1,24 @@
 package dev.tideline.gateway.log;
 
 import dev.tideline.gateway.rows.Route;
-import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
+import dev.tideline.gateway.view.SharedAccess;
 import dev.tideline.runtime.failure.Refusal;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An open stream's or long poll's place among a tenant's watchers. Its state is guarded by {@link Watchers}' lock. */
-public final class Watch implements ReaderView.Changes {
+public final class Watch {
     /** The first pending seq when nothing is pending. */
     public static final long NOTHING = Long.MAX_VALUE;
 
     private final Watchers watchers;
     private final Selection selection;
     private final Listener listener;
-    private final Set<String> terms;
-    private final long viewSeq;
     private long firstPending = NOTHING;
     private @Nullable Refusal ending;
+
+    /** Null for staff who are not members. */
+    SharedAccess.@Nullable Seat seat;
 
     /** Called on the tailer's thread, so each method must only hand the work on. */
     public interface Listener {
@@ -32,12 +32,10 @@ public final class Watch implements ReaderView.Changes {
     public record News(
             long head, long firstPending, @Nullable Refusal ending) {}
 
-    Watch(Watchers watchers, Selection selection, long viewSeq, Listener listener) {
+    Watch(Watchers watchers, Selection selection, Listener listener) {
         this.watchers = watchers;
         this.selection = selection;
-        this.viewSeq = viewSeq;
         this.listener = listener;
-        terms = selection.wakingTerms();
     }
 
     public News look() {
@@ -52,10 +50,6 @@ public final class Watch implements ReaderView.Changes {
         watchers.remove(this);
     }
 
-    Set<String> terms() {
-        return terms;
-    }
-
     Selection selection() {
         return selection;
     }
@@ -64,34 +58,37 @@ public final class Watch implements ReaderView.Changes {
         return listener;
     }
 
-    /** Takes note of a new event, and tells whether that calls for a wake. */
+    /** Takes note of a new event, and tells whether that calls for a wake. A change of its grants always does. */
     boolean notice(Route route, long seq) {
-        boolean concerned = seq > viewSeq && selection.view().apply(route, seq, this);
-        if (firstPending != NOTHING) {
-            return concerned;
+        return firstPending == NOTHING
+                && (changesGrants(route) || selection.selectsFrom(route) <= seq)
+                && pendFrom(seq);
+    }
+
+    /** Tells whether that calls for a wake. */
+    boolean pendFrom(long seq) {
+        boolean idle = firstPending == NOTHING;
+        firstPending = Math.min(firstPending, seq);
+        return idle;
+    }
+
+    /** Ends the watch if the event does, and tells whether it did. */
+    boolean endBy(Route route) {
+        Refusal reason = selection.view().endingBy(route);
+        if (reason != null) {
+            end(reason);
         }
-        if (concerned || selection.selectsFrom(route) <= seq) {
-            firstPending = seq;
-        }
-        return firstPending != NOTHING;
+        return reason != null;
     }
 
-    @Override
-    public void gained(String term) {
-        terms.add(term);
-        watchers.enlist(term, this);
-    }
-
-    @Override
-    public void lost(String term) {
-        terms.remove(term);
-        watchers.delist(term, this);
-    }
-
-    @Override
-    public void ended(Refusal reason) {
+    void end(Refusal reason) {
         if (ending == null) {
             ending = reason;
         }
+    }
+
+    private boolean changesGrants(Route route) {
+        return (route.hasGranted() || route.hasRevoked())
+                && selection.view().subject().equals(route.getAudience().getMemberId());
     }
 }

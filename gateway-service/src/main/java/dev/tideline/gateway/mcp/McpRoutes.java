@@ -7,6 +7,7 @@ import dev.tideline.runtime.auth.Tokens;
 import dev.tideline.runtime.http.Endpoint;
 import dev.tideline.runtime.http.Routes;
 import java.util.List;
+import java.util.function.Function;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -26,8 +27,10 @@ public final class McpRoutes implements Routes {
     public List<Endpoint> endpoints() {
         return List.of(Endpoint.post(
                 "/mcp",
-                exchange -> tokens.authenticate(exchange.authorization())
+                exchange -> exchange.caller(tokens)
                         .flatMap(caller -> exchange.body(0)
-                                .flatMap(body -> transport.flatMap(server -> server.serve(exchange, caller, body))))));
+                                .flatMap(body -> transport.flatMap(server -> exchange.admission()
+                                        .inTurn(body.length, () -> server.serve(exchange, caller, body))
+                                        .flatMap(Function.identity()))))));
     }
 }

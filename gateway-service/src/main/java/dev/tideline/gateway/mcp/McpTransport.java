@@ -31,6 +31,9 @@ final class McpTransport implements McpStatelessServerTransport {
     static final McpJsonMapper JSON = new JacksonMcpJsonMapper(JsonMapper.shared());
     private static final String CALLER = "caller";
 
+    /** The SDK reads a request into maps, and then copies them. */
+    private static final int TREE_GROWTH = 16;
+
     private @Nullable McpStatelessServerHandler handler;
 
     static McpTransport serving(List<AsyncToolSpecification> tools) {
@@ -70,6 +73,7 @@ final class McpTransport implements McpStatelessServerTransport {
         if (version != null) {
             Names.checkOneOf("MCP-Protocol-Version", version, protocolVersions());
         }
+        exchange.admission().request().resize((long) TREE_GROWTH * body.length);
         if (!(parse(body) instanceof JSONRPCRequest request)) {
             // With no session, a notification has nothing to act on.
             exchange.response().setStatusCode(HttpStatus.ACCEPTED);

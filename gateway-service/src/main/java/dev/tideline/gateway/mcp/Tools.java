@@ -8,6 +8,7 @@ import dev.tideline.gateway.feed.FeedQuery;
 import dev.tideline.gateway.reads.Reads;
 import dev.tideline.gateway.schema.Api;
 import dev.tideline.internal.Caller;
+import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.http.Exchange;
 import dev.tideline.runtime.http.Parameters;
@@ -32,6 +33,9 @@ import tools.jackson.databind.util.RawValue;
 /** {@code events.list}, and a tool for each Get and List of ServerService: GetRecords is {@code records.get}. */
 record Tools(Api api, Feed feed, Reads reads) {
     private static final String FEED = "events.list";
+
+    /** A page fits. The answer holds a result twice, once escaped again, and is built in memory. */
+    private static final int MAX_RESULT_BYTES = 4 * 1024 * 1024;
 
     List<AsyncToolSpecification> all() {
         return Stream.concat(
@@ -70,7 +74,7 @@ record Tools(Api api, Feed feed, Reads reads) {
                         .apply(
                                 caller,
                                 ProtoJson.parse(JsonMapper.shared().writeValueAsBytes(arguments), read.prototype()))
-                        .map(wire -> new String(ProtoJson.print(method.getOutputType(), wire), UTF_8)));
+                        .map(wire -> new String(ProtoJson.print(method.getOutputType(), limited(wire)), UTF_8)));
     }
 
     private AsyncToolSpecification tool(
@@ -113,5 +117,12 @@ record Tools(Api api, Feed feed, Reads reads) {
                         .map(item -> item.isString() ? item.asString() : item.toString())
                         .toList()));
         return new Parameters(values);
+    }
+
+    private static byte[] limited(byte[] result) {
+        if (result.length > MAX_RESULT_BYTES) {
+            throw Code.RESOURCE_EXHAUSTED.because("the result is larger than a tool's limit of 4 MiB: ask for less");
+        }
+        return result;
     }
 }

@@ -53,7 +53,7 @@ public record EmojiRoutes(Tokens tokens, Consistency consistency) implements Rou
     }
 
     private Mono<ByteString> ask(Exchange exchange, Query.Builder query) {
-        return tokens.authenticate(exchange.authorization())
+        return exchange.caller(tokens)
                 .flatMap(caller -> consistency.read(query.setCaller(caller).build()))
                 .map(Answer::getResult);
     }

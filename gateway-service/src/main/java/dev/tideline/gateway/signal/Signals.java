@@ -43,7 +43,7 @@ public final class Signals implements AutoCloseable {
     private static final Duration FORGET_AFTER = Duration.ofSeconds(20);
     private static final Duration TYPING_WAIT = Duration.ofSeconds(2);
     private static final int IDS_A_RECORD = 5000;
-    /** Presence frames that one tenant's streams may be sent in a tick. Changes beyond it wait, and so coalesce. */
+    /** Frames of each kind that one tenant's streams may be sent in a tick. More presence waits; more typing is shed. */
     private static final int FRAMES_A_TICK = 200_000;
     /** A tenant with more streams than this is sent presence only every few ticks, because each write costs. */
     private static final int WRITES_A_TICK = 1000;
@@ -57,6 +57,7 @@ public final class Signals implements AutoCloseable {
     private final Clock clock;
     private final LocalMembers localMembers = new LocalMembers();
     private final Map<String, Presence> tenants = new ConcurrentHashMap<>();
+    private final Map<String, Integer> typingFrames = new ConcurrentHashMap<>();
     private final Producer<byte[], byte[]> producer;
     private final Worker listener;
     private final Worker ticker;
@@ -163,7 +164,7 @@ public final class Signals implements AutoCloseable {
     /** Waits for the log to reach the typist's cut, so that one who lost the channel before it is not told. */
     private void deliver(String tenant, Typing typing) {
         TenantLog events = local.tenant(tenant);
-        if (events == null || events.watchers().size() == 0) {
+        if (events == null || events.watchers().size() == 0 || typingFrames.getOrDefault(tenant, 0) > FRAMES_A_TICK) {
             return;
         }
         Audience channel = Audience.newBuilder()
@@ -174,7 +175,8 @@ public final class Signals implements AutoCloseable {
                 new Passing(List.of(unsaved().setTyping(typing.getEvent()).build()));
         local.partitionOf(tenant)
                 .until(() -> events.holds(typing.getEpoch(), typing.getSeq()))
-                .doOnSuccess(done -> events.watchers().signal(channel, typing.getSeq(), signal))
+                .doOnSuccess(done -> typingFrames.merge(
+                        tenant, events.watchers().signal(channel, typing.getSeq(), signal), Integer::sum))
                 .timeout(TYPING_WAIT, Mono.empty())
                 .subscribe();
     }
@@ -188,6 +190,7 @@ public final class Signals implements AutoCloseable {
         }
         report(repeat);
         ticks++;
+        typingFrames.clear();
         tenants.forEach(this::announce);
         return TICK;
     }

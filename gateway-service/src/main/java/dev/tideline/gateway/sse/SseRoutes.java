@@ -49,7 +49,7 @@ public record SseRoutes(Tokens tokens, Tickets tickets, Consistency consistency,
 
     /** Asks for the caller's position only so that a revoked token or a stranger is refused, as by any call. */
     private Mono<Void> issueTicket(Exchange exchange) {
-        return tokens.authenticate(exchange.authorization())
+        return exchange.caller(tokens)
                 .delayUntil(caller -> consistency.position(caller, ViewQuery.getDefaultInstance()))
                 .map(tickets::issue)
                 .flatMap(ticket -> {
@@ -67,8 +67,9 @@ public record SseRoutes(Tokens tokens, Tickets tickets, Consistency consistency,
             String ticket = query.single(TICKET);
             String header = Objects.requireNonNullElse(exchange.header("last-event-id"), "");
             return (ticket.isEmpty()
-                            ? tokens.authenticate(exchange.authorization())
-                            : Mono.just(tickets.redeem(ticket)))
+                            ? exchange.caller(tokens)
+                            : Mono.just(tickets.redeem(ticket))
+                                    .doOnNext(caller -> exchange.admission().admit(caller.getTenant())))
                     .flatMap(caller ->
                             opener.open(caller, query, header.isEmpty() ? query.single(LAST_EVENT_ID) : header))
                     .flatMap(writer -> OpenResponse.open(exchange, SseFrames.CONTENT_TYPE, SseFrames::end, writer));

@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * A route of length 0 repeats the one before. The rest is the event's binary frame, then its feed item, unless the
- * frame already ends with that.
+ * frame already ends with that. A wide event has no rest here, and lies in a block of its own, which keeps blocks small.
  */
 public final class Block {
     public static final int SHIFT = 6;
     public static final int SIZE = 1 << SHIFT;
     static final Block EMPTY = new Block(0, new byte[0], route -> Route.getDefaultInstance());
+
+    /** An event that takes more than this is wide. */
+    public static final int WIDE_BYTES = 8 * 1024;
 
     private static final int AT_MS = 1;
     private static final int ROUTE_LENGTH = AT_MS + Long.BYTES;
@@ -116,6 +119,10 @@ public final class Block {
         return direction > 0
                 ? Long.numberOfTrailingZeros(runStarts & ~upToSlot) - 1
                 : SIZE - 1 - Long.numberOfLeadingZeros(runStarts & upToSlot);
+    }
+
+    boolean isWide(int slot) {
+        return bytes.getInt(starts[slot] + REST_LENGTH) == 0;
     }
 
     public long atMs(int slot) {

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.protobuf.ByteString;
 import dev.tideline.gateway.rows.Route;
+import dev.tideline.runtime.capacity.Capacity;
 import dev.tideline.runtime.disk.Compactor;
 import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.disk.RocksLibrary;
@@ -17,6 +18,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.rocksdb.BlockBasedTableConfig;
@@ -49,6 +51,7 @@ public final class EventStore implements AutoCloseable {
     private final RocksDB db;
     private final Compactor compactor;
     private final Cache<BlockKey, Block> blocks;
+    private final long cacheBytes;
     /** Blocks share their routes, so a walk that leaps between blocks judges ones that the CPU has at hand. */
     private final LoadingCache<ByteString, Route> routes = Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -65,6 +68,7 @@ public final class EventStore implements AutoCloseable {
 
     private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
     private boolean closed;
+    private long allowedBytes;
 
     private interface Access<T> {
         T with(RocksDB db) throws RocksDBException;
@@ -94,15 +98,25 @@ public final class EventStore implements AutoCloseable {
                     + " (it is safe to delete when no gateway uses it): " + e.getMessage());
         }
         compactor = new Compactor(db, db.getDefaultColumnFamily());
+        this.cacheBytes = Math.min(cacheBytes, Capacity.heapBytes() / 3);
         blocks = Caffeine.newBuilder()
                 .executor(Runnable::run)
-                .maximumWeight(Math.min(cacheBytes, Runtime.getRuntime().maxMemory() / 3))
+                .maximumWeight(this.cacheBytes)
                 .weigher((BlockKey key, Block block) -> block.weight())
                 .build();
     }
 
     public Compactor compactor() {
         return compactor;
+    }
+
+    /** Shrinks the cache of blocks by what open calls hold, as the heap has no room for both at their largest. */
+    public void makeRoomFor(long heldBytes) {
+        long bytes = Math.max(cacheBytes / 8, cacheBytes - heldBytes / MEGABYTE * MEGABYTE);
+        if (bytes != allowedBytes) {
+            allowedBytes = bytes;
+            blocks.policy().eviction().orElseThrow().setMaximum(bytes);
+        }
     }
 
     public byte @Nullable [] get(Key key) {
@@ -152,13 +166,18 @@ public final class EventStore implements AutoCloseable {
         return listings;
     }
 
-    Block block(BlockKey key) {
-        return blocks.get(key, this::load);
+    /** {@code loaded} is told the block's size if it had to be read. */
+    Block block(BlockKey key, IntConsumer loaded) {
+        return blocks.get(key, absent -> {
+            byte[] packed = get(key.row());
+            Block block = packed == null ? Block.EMPTY : decode(key.number(), PackedBytes.unpack(packed));
+            loaded.accept(block.weight());
+            return block;
+        });
     }
 
-    private Block load(BlockKey key) {
-        byte[] encoded = get(key.row());
-        return encoded == null ? Block.EMPTY : new Block(key.number(), PackedBytes.unpack(encoded), routes::get);
+    Block decode(long number, byte[] encoded) {
+        return new Block(number, encoded, routes::get);
     }
 
     /** A closed database would crash the JVM, so every use holds it open. */

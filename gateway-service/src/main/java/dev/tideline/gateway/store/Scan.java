@@ -3,27 +3,54 @@ package dev.tideline.gateway.store;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.runtime.event.Reader;
+import java.util.function.IntConsumer;
 
 /** Walks a tenant's selected events between two seqs, in either direction. The feed, replay and live delivery all use it. */
 public final class Scan {
     /** One walk yields after this many blocks, so that it never holds its thread for long. */
     private static final int MAX_BLOCKS = 2048;
+    /** Or after reading this much that was not at hand. */
+    private static final int MAX_LOADED_BYTES = 8 * 1024 * 1024;
+
     /** Reading a block costs about as much as this many index look-ups. */
     private static final int LOOKUPS_A_BLOCK = 2;
 
-    private Scan() {}
+    private final Shelf shelf;
+    private final Selection selection;
+    private final int direction;
+    private final Sink sink;
+    private long loadedBytes;
+    private final IntConsumer loaded = bytes -> loadedBytes += bytes;
+
+    private Scan(Shelf shelf, Selection selection, int direction, Sink sink) {
+        this.shelf = shelf;
+        this.selection = selection;
+        this.direction = direction;
+        this.sink = sink;
+    }
 
     public interface Sink {
         /** False leaves this event untaken, and ends the walk. */
         boolean take(Block block, int slot);
+
+        /** False for one that only counts, which spares reading wide events. */
+        default boolean readsEvents() {
+            return true;
+        }
     }
 
     /** Returns the last seq that is dealt with: {@code last} itself, unless the sink or the budget stopped the walk. */
     public static long walk(Shelf shelf, Selection selection, long first, long last, int direction, Sink sink) {
+        return new Scan(shelf, selection, direction, sink).walk(first, last);
+    }
+
+    private long walk(long first, long last) {
         Candidates index = null;
         int fruitless = 0;
         long seq = first;
-        for (int blocks = 0; (last - seq) * direction >= 0 && blocks < MAX_BLOCKS; blocks++) {
+        for (int blocks = 0;
+                (last - seq) * direction >= 0 && blocks < MAX_BLOCKS && loadedBytes < MAX_LOADED_BYTES;
+                blocks++) {
             // Straight reading is cheapest while it finds events; the index is opened once misses have cost as much.
             if (index == null && fruitless > 0 && fruitless * LOOKUPS_A_BLOCK > selection.indexCost()) {
                 index = Candidates.of(shelf, selection.indexQuery(), direction, Block.numberOf(last));
@@ -36,7 +63,7 @@ public final class Scan {
             long high = low + Block.SIZE - 1;
             long from = direction > 0 ? Math.max(seq, low) : Math.min(seq, high);
             long to = direction > 0 ? Math.min(last, high) : Math.max(last, low);
-            long outcome = walkBlock(shelf.block(number), selection, from, to, direction, sink);
+            long outcome = walkBlock(shelf.read(number, BlockKey.WHOLE, loaded), from, to);
             if (outcome < 0) {
                 return -outcome - direction;
             }
@@ -47,7 +74,7 @@ public final class Scan {
     }
 
     /** How many events were taken, or the negated seq of the one that was refused. */
-    private static long walkBlock(Block block, Selection selection, long from, long to, int direction, Sink sink) {
+    private long walkBlock(Block block, long from, long to) {
         int taken = 0;
         for (long runStart = from; runStart != to + direction; ) {
             Route route = block.route(Block.slotOf(runStart));
@@ -56,7 +83,7 @@ public final class Scan {
             long afterRun = ((to - runEnd) * direction < 0 ? to : runEnd) + direction;
             for (long seq = runStart; seq != afterRun && selectedFrom != Reader.NO_ACCESS; seq += direction) {
                 if (seq >= selectedFrom) {
-                    if (!sink.take(block, Block.slotOf(seq))) {
+                    if (!offer(block, seq)) {
                         return -seq;
                     }
                     taken++;
@@ -65,5 +92,15 @@ public final class Scan {
             runStart = afterRun;
         }
         return taken;
+    }
+
+    private boolean offer(Block block, long seq) {
+        int slot = Block.slotOf(seq);
+        if (!block.isWide(slot) || !sink.readsEvents()) {
+            return sink.take(block, slot);
+        }
+        Block own = shelf.read(Block.numberOf(seq), slot, loaded);
+        // It may just have been trimmed, which the reader learns from the log's floor.
+        return own.route(slot) == null || sink.take(own, slot);
     }
 }

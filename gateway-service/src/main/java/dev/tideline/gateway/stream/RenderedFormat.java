@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.tideline.gateway.store.Block;
 import dev.tideline.gateway.store.Scan;
+import dev.tideline.runtime.capacity.Capacity;
 import dev.tideline.runtime.json.JsonBytes;
 import dev.tideline.v1.Event;
 import io.netty.buffer.ByteBuf;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A format whose frames are rendered from the stored bytes. A live event is rendered once, however many streams want it. */
 public class RenderedFormat implements StreamFormat {
-    private static final long SHARED_BYTES = 32 * 1024 * 1024;
+    private static final long SHARED_BYTES = Capacity.heapBytes() / 64;
     private static final int GROWTH = 3;
 
     private final Renderer renderer;

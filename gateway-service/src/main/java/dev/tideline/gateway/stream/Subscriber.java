@@ -3,6 +3,7 @@ package dev.tideline.gateway.stream;
 import dev.tideline.gateway.log.Passing;
 import dev.tideline.gateway.log.TenantLog;
 import dev.tideline.gateway.log.Watch;
+import dev.tideline.gateway.store.Block;
 import dev.tideline.gateway.store.Scan;
 import dev.tideline.runtime.event.EventId;
 import dev.tideline.runtime.failure.Code;
@@ -26,6 +27,10 @@ import org.slf4j.LoggerFactory;
 final class Subscriber implements Watch.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
     private static final int WRITE_BYTES = 128 * 1024;
+    /** While the tenant's slow readers hold its whole share. A wide event then waits. */
+    private static final int THRIFTY_WRITE_BYTES = 2 * 1024;
+
+    private static final Duration ROOM_CHECK_EVERY = Duration.ofMillis(50);
     private static final int USUAL_FRAME_BYTES = 384;
     private static final int MAX_BEHIND = 512;
     private static final Duration BEHIND_FOR = Duration.ofSeconds(2);
@@ -39,6 +44,7 @@ final class Subscriber implements Watch.Listener {
     private final Watch watch;
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final Runnable drainTask = this::drain;
+    /** Its own lock guards it. */
     private final Queue<Passing> signals = new ArrayDeque<>(0);
 
     /** All that the reader may see up to here has been written. */
@@ -49,6 +55,7 @@ final class Subscriber implements Watch.Listener {
     private boolean live;
     private boolean resynced;
     private boolean writing;
+    private boolean starved;
     private boolean heartbeatDue;
     private boolean checkingLag;
     private int checksBehind;
@@ -81,19 +88,19 @@ final class Subscriber implements Watch.Listener {
     @Override
     public void wake() {
         if (scheduled.compareAndSet(false, true)) {
-            response.loop().execute(drainTask);
+            response.inTurn(drainTask);
         }
     }
 
     @Override
     public void signal(Passing signal) {
         if (subscription.present() && !(subscription.skipPresence() && signal.isPresence())) {
-            response.loop().execute(() -> {
+            synchronized (signals) {
                 if (signals.size() < MAX_WAITING_SIGNALS) {
                     signals.add(signal);
-                    wake();
                 }
-            });
+            }
+            wake();
         }
     }
 
@@ -119,10 +126,11 @@ final class Subscriber implements Watch.Listener {
         if (writing) {
             return;
         }
-        ByteBuf out = response.allocator().ioBuffer((int)
-                Math.min(WRITE_BYTES + WRITE_BYTES / 16, (news.head() - cursor + 1) * USUAL_FRAME_BYTES));
+        int writeBytes = response.hasRoom(WRITE_BYTES) ? WRITE_BYTES : THRIFTY_WRITE_BYTES;
+        ByteBuf out = response.allocator()
+                .ioBuffer((int) Math.min(writeBytes + writeBytes / 16, (news.head() - cursor + 1) * USUAL_FRAME_BYTES));
         try {
-            fill(out, news.head());
+            fill(out, writeBytes, news.head());
         } catch (RuntimeException e) {
             out.release();
             LOG.warn("A stream could not read the log", e);
@@ -132,7 +140,8 @@ final class Subscriber implements Watch.Listener {
         send(out);
     }
 
-    private void fill(ByteBuf out, long head) {
+    private void fill(ByteBuf out, int writeBytes, long head) {
+        starved = false;
         if (!level) {
             Scan.Sink writer = subscription.format().writerTo(out, head - cursor <= 2L * MAX_BEHIND);
             long first = cursor + 1;
@@ -142,7 +151,9 @@ final class Subscriber implements Watch.Listener {
                     first,
                     head,
                     1,
-                    (block, slot) -> out.readableBytes() < WRITE_BYTES && writer.take(block, slot));
+                    (block, slot) -> out.readableBytes() < writeBytes
+                            && hasRoomFor(block.eventLength(slot))
+                            && writer.take(block, slot));
             if (first < log.floor()) {
                 // Retention has overtaken the reader. Unless the log itself is being given up, which the next look
                 // shows.
@@ -163,8 +174,23 @@ final class Subscriber implements Watch.Listener {
             writeMarker(out, heartbeat());
         }
         heartbeatDue = false;
-        while (level && !signals.isEmpty()) {
-            out.writeBytes(signals.remove().encodedBy(subscription.format().unsaved()));
+        if (level) {
+            writeSignals(out, writeBytes);
+        }
+    }
+
+    private boolean hasRoomFor(int eventBytes) {
+        starved = eventBytes > Block.WIDE_BYTES && !response.hasRoom(eventBytes);
+        return !starved;
+    }
+
+    /** What does not fit is shed. */
+    private void writeSignals(ByteBuf out, int writeBytes) {
+        synchronized (signals) {
+            while (!signals.isEmpty() && out.readableBytes() < writeBytes) {
+                out.writeBytes(signals.remove().encodedBy(subscription.format().unsaved()));
+            }
+            signals.clear();
         }
     }
 
@@ -191,7 +217,9 @@ final class Subscriber implements Watch.Listener {
         if (resynced && subscription.format().endsAtResync()) {
             response.end(Code.FAILED_PRECONDITION.because("the cursor has expired: bootstrap again"));
         }
-        if (!level && !writing) {
+        if (starved && !writing) {
+            var unused = response.loop().schedule(this::wake, ROOM_CHECK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        } else if (!level && !writing) {
             wake();
         }
         if (live && (writing || !level) && !checkingLag) {
@@ -219,13 +247,17 @@ final class Subscriber implements Watch.Listener {
 
     private boolean isFarBehind() {
         AtomicInteger pending = new AtomicInteger();
-        Scan.walk(
-                log.shelf(),
-                subscription.selection(),
-                cursor + 1,
-                log.head(),
-                1,
-                (block, slot) -> pending.incrementAndGet() <= MAX_BEHIND);
+        Scan.walk(log.shelf(), subscription.selection(), cursor + 1, log.head(), 1, new Scan.Sink() {
+            @Override
+            public boolean take(Block block, int slot) {
+                return pending.incrementAndGet() <= MAX_BEHIND;
+            }
+
+            @Override
+            public boolean readsEvents() {
+                return false;
+            }
+        });
         return pending.get() > MAX_BEHIND;
     }
 

@@ -5,9 +5,7 @@ import dev.tideline.runtime.event.Reader;
 import dev.tideline.v1.Audience;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -24,16 +22,6 @@ public record Selection(ReaderView view, TypePatterns types, boolean allCommunit
                 && (workspaceId.isEmpty() || workspaceId.equals(audience.getWorkspaceId()))
                 && (brandId.isEmpty() || brandId.equals(audience.getBrandId()));
         return wanted ? view.seesFrom(audience) : Reader.NO_ACCESS;
-    }
-
-    /** The terms under which a selected event, or one that changes the view, can arrive. */
-    public Set<String> wakingTerms() {
-        Set<String> terms = new HashSet<>(view.communityTerms());
-        terms.add(Terms.self(view.subject()));
-        if (!types.patterns().isEmpty()) {
-            terms.addAll(view.businessTerms());
-        }
-        return terms;
     }
 
     /** A selected event has a term from each list of at least one of these alternatives. */
@@ -60,6 +48,6 @@ public record Selection(ReaderView view, TypePatterns types, boolean allCommunit
 
     /** About how many look-ups opening the index costs. */
     public int indexCost() {
-        return view.termCount() + types.patterns().size();
+        return view.access().size() + types.patterns().size();
     }
 }

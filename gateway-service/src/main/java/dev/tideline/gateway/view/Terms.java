@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
-/** The words under which events are indexed and readers are woken. They only narrow the search; {@link Reader} decides. */
+/** The words under which events are indexed. They only narrow the search; {@link Reader} decides. */
 public final class Terms {
     public static final String EVERYONE = "*";
     static final String STAFF = "!";
@@ -14,6 +14,9 @@ public final class Terms {
     static final String CROWD = "n*";
 
     private static final int CROWD_SIZE = 64;
+
+    /** A type may have 64 words, and each prefix that is indexed is a row to write. */
+    private static final int PREFIX_WORDS = 3;
 
     private Terms() {}
 
@@ -35,11 +38,11 @@ public final class Terms {
         };
     }
 
-    /** The type itself, and each {@code prefix.*} that matches it. */
+    /** The type itself, and the shorter of the {@code prefix.*} that match it. */
     public static List<String> ofType(String type) {
-        List<String> terms = new ArrayList<>(List.of(pattern(type)));
-        for (int dot = type.indexOf('.'); dot >= 0; dot = type.indexOf('.', dot + 1)) {
-            terms.add(pattern(type.substring(0, dot) + ".*"));
+        List<String> terms = new ArrayList<>(List.of("t" + type));
+        for (int dot = type.indexOf('.'); dot >= 0 && terms.size() <= PREFIX_WORDS; dot = type.indexOf('.', dot + 1)) {
+            terms.add("t" + type.substring(0, dot) + ".*");
         }
         return terms;
     }
@@ -49,7 +52,8 @@ public final class Terms {
     }
 
     static String pattern(String pattern) {
-        return "t" + pattern;
+        List<String> terms = ofType(pattern);
+        return terms.get(pattern.endsWith("*") ? terms.size() - 1 : 0);
     }
 
     static String workspace(String id) {

@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tideline.gateway.store.Block;
 import dev.tideline.gateway.store.EncodedEnvelope;
+import dev.tideline.gateway.store.PackedBytes;
+import dev.tideline.gateway.store.Scan;
 import dev.tideline.gateway.store.ScratchStore;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
+import dev.tideline.internal.ChannelAccess;
 import dev.tideline.internal.View;
+import dev.tideline.runtime.capacity.SharedBudget;
 import dev.tideline.runtime.event.Erasures;
 import dev.tideline.runtime.event.EventId;
 import dev.tideline.runtime.failure.Code;
@@ -22,8 +26,10 @@ import dev.tideline.v1.Erasure;
 import dev.tideline.v1.Event;
 import dev.tideline.v1.Message;
 import dev.tideline.v1.MessageChange;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.lifecycle.BeforeTry;
@@ -34,11 +40,12 @@ class PartitionLogTest extends ScratchStore {
     private static final String RENEWED = "aaaaaaaaaa111111";
     private static final String REBORN = "bbbbbbbbbb000000";
 
+    private final SharedBudget calls = new SharedBudget("memory", () -> Long.MAX_VALUE / 8);
     private PartitionLog partition;
 
     @BeforeTry
     void open() {
-        partition = new PartitionLog(store, "topic", 0);
+        partition = new PartitionLog(store, "topic", 0, calls);
     }
 
     @Example
@@ -81,6 +88,61 @@ class PartitionLogTest extends ScratchStore {
     }
 
     @Example
+    void anErasureHoldsBeforeItsBlocksAreRewrittenAndEndsAfterARestart() {
+        String wide = "w".repeat(2 * Block.WIDE_BYTES);
+        take(
+                List.of(saying(1, "m1", wide), saying(2, "m2", wide), saying(3, "m2", "short"), saying(4, "m3", wide)),
+                false);
+        erase(5, Erasure.newBuilder().addSeqs(1));
+        take(
+                List.of(saying(6, "m2", "").toBuilder()
+                        .setErasure(Erasure.newBuilder().setMessageId("m2"))
+                        .build()),
+                false);
+        List<String> left = List.of("", "", "", wide, "5", "");
+        assertThat(texts()).isEqualTo(left);
+        assertThat(storedBytes()).isGreaterThan(3 * wide.length());
+
+        open();
+        assertThat(texts()).isEqualTo(left);
+        while (partition.eraseOneBlock()) {
+            assertThat(texts()).isEqualTo(left);
+        }
+
+        assertThat(storedBytes()).isLessThan(2 * wide.length());
+        open();
+        assertThat(partition.eraseOneBlock()).isFalse();
+    }
+
+    @Example
+    void aGapInTheLogEndsStreamsWhoseAccessItMayHaveChanged() {
+        append(EPOCH, 1, 2);
+        Watch watch = watch();
+        append(EPOCH, 4);
+        assertThat(watch.look().ending().code()).isEqualTo(Code.UNAVAILABLE);
+    }
+
+    @Example
+    void readersShareTheChannelsThatAllSeeAndGiveTheirMemoryBack() {
+        append(EPOCH, 1);
+        List<Watch> watches = new ArrayList<>();
+        for (int number = 1; number <= 1000; number++) {
+            // Each joined at another time, after some of the channels and before the others.
+            View.Builder view = View.newBuilder().setMemberNumber(number).setJoinedSeq(number);
+            for (int channel = 0; channel < 2000; channel++) {
+                view.addChannelsBuilder().setChannelId("c" + channel).setStartSeq(Math.max(number, channel));
+            }
+            watches.add(watch("m" + number, view));
+        }
+        assertThat(calls.used() / watches.size()).isBetween(1L, 1536L);
+        assertThat(watches.get(499).selection().view().accessStart("c100")).isEqualTo(500);
+        assertThat(watches.get(499).selection().view().accessStart("c700")).isEqualTo(700);
+
+        watches.forEach(Watch::cancel);
+        assertThat(calls.used()).isZero();
+    }
+
+    @Example
     void aRestartKeepsTheOffsetAndAnotherTopicDoesNot() {
         append(EPOCH, 1, 2);
         long offset = partition.nextOffset();
@@ -88,7 +150,7 @@ class PartitionLogTest extends ScratchStore {
         assertThat(partition.nextOffset()).isEqualTo(offset);
         assertThat(texts()).containsExactly("1", "2");
 
-        partition = new PartitionLog(store, "another topic", 0);
+        partition = new PartitionLog(store, "another topic", 0, calls);
 
         assertThat(partition.nextOffset()).isEqualTo(PartitionLog.FROM_THE_START);
         assertThat(log()).isNull();
@@ -189,10 +251,36 @@ class PartitionLogTest extends ScratchStore {
     }
 
     private Watch watch() {
-        ReaderView view = new ReaderView(
-                Caller.newBuilder().setSubject("al").build(),
-                View.newBuilder().setMemberNumber(1).build());
-        return log().watchers().add(new Selection(view, TypePatterns.ALL, true, "", ""), log().head(), () -> {});
+        return watch("al", View.newBuilder().setMemberNumber(1));
+    }
+
+    private Watch watch(String subject, View.Builder view) {
+        return log().watchers().add(selection(subject, view), log().head(), () -> {});
+    }
+
+    private static Selection selection(String subject, View.Builder view) {
+        return new Selection(
+                new ReaderView(Caller.newBuilder().setSubject(subject).build(), view.build()),
+                TypePatterns.ALL,
+                true,
+                "",
+                "");
+    }
+
+    /** Of the tenant's blocks, unpacked. */
+    private int storedBytes() {
+        AtomicInteger bytes = new AtomicInteger();
+        store.scan(
+                log().shelf().space().tag('b'),
+                (key, packed) -> bytes.addAndGet(PackedBytes.unpack(packed).length) > 0);
+        return bytes.get();
+    }
+
+    private static Envelope saying(long seq, String id, String text) {
+        Envelope.Builder event = event(EPOCH, seq).toBuilder();
+        event.getAudienceBuilder().setKind(Audience.Kind.KIND_CHANNEL).setChannelId("c");
+        event.getMessageBuilder().getMessageBuilder().setId(id).setText(text);
+        return event.build();
     }
 
     private void append(String epoch, long... seqs) {
@@ -227,14 +315,21 @@ class PartitionLogTest extends ScratchStore {
 
     /** Of the events from the floor to the head. Each was sent with its seq as its text. */
     private List<String> texts() {
-        return LongStream.rangeClosed(log().floor(), log().head())
-                .mapToObj(seq -> {
-                    Block block = log().shelf().block(Block.numberOf(seq));
-                    int slot = Block.slotOf(seq);
-                    return Wire.decode(Event.parser(), block.bytes(), block.eventOffset(slot), block.eventLength(slot));
-                })
-                .map(event -> event.getMessageCreated().getText())
-                .toList();
+        View.Builder view = View.newBuilder()
+                .setMemberNumber(1)
+                .addChannels(ChannelAccess.newBuilder().setChannelId("c"));
+        List<String> texts = new ArrayList<>();
+        Scan.walk(
+                log().shelf(),
+                selection("al", view),
+                log().floor(),
+                log().head(),
+                1,
+                (block, slot) -> texts.add(
+                        Wire.decode(Event.parser(), block.bytes(), block.eventOffset(slot), block.eventLength(slot))
+                                .getMessageCreated()
+                                .getText()));
+        return texts;
     }
 
     private static List<Envelope> events(String epoch, long... seqs) {

@@ -24,9 +24,10 @@ import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
 class ScanTest extends ScratchStore {
-    private static final List<String> TYPES = List.of("a.b", "a.b.c", "ab.c", "z.z", "message.created");
-    private static final List<String> PATTERNS =
-            List.of("*", "a.*", "a.b", "a.b.*", "ab.c", "z.*", "message.*", "no.such");
+    private static final List<String> TYPES =
+            List.of("a.b", "a.b.c", "ab.c", "z.z", "a.b.c.d.e", "a.b.c.e.f", "message.created");
+    private static final List<String> PATTERNS = List.of(
+            "*", "a.*", "a.b", "a.b.*", "a.b.c.*", "a.b.c.d.*", "a.b.c.e.f", "ab.c", "z.*", "message.*", "no.such");
     private static final int READER = 7;
 
     @Property(tries = 24, seed = "1", shrinking = ShrinkingMode.OFF)

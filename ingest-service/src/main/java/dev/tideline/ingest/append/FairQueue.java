@@ -32,15 +32,13 @@ final class FairQueue {
         if (lane == null ? weight >= limit : (lane.weight >= tenantLimit || weight >= limit - limit / 4)) {
             return false;
         }
-        if (lane == null) {
-            lane = new Lane();
-            lanes.put(waiting.tenant(), lane);
-            turns.add(lane);
-        }
-        lane.operations.add(waiting);
-        lane.weight += waiting.weight();
-        weight += waiting.weight();
+        laneWith(waiting).operations.add(waiting);
         return true;
+    }
+
+    /** Puts an operation that was taken back at the front of its lane. It has been accepted, so no limit applies. */
+    void putBack(Waiting waiting) {
+        laneWith(waiting).operations.addFirst(waiting);
     }
 
     /** Takes operations until they weigh at least {@code batchWeight}, or none is left. */
@@ -67,5 +65,16 @@ final class FairQueue {
 
     long weight() {
         return weight;
+    }
+
+    /** The operation's lane, with its weight added. */
+    private Lane laneWith(Waiting waiting) {
+        Lane lane = lanes.computeIfAbsent(waiting.tenant(), tenant -> new Lane());
+        if (lane.operations.isEmpty()) {
+            turns.add(lane);
+        }
+        lane.weight += waiting.weight();
+        weight += waiting.weight();
+        return lane;
     }
 }

@@ -51,6 +51,10 @@ final class Flights {
         return count;
     }
 
+    boolean isEmpty() {
+        return flights.isEmpty();
+    }
+
     boolean hasBatchSentBefore(long nanos) {
         return flights.stream().anyMatch(flight -> !flight.operations.isEmpty() && flight.sentNanos - nanos < 0);
     }

@@ -8,6 +8,7 @@ import dev.tideline.ingest.IngestSettings;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Reply;
+import dev.tideline.runtime.capacity.Capacity;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.health.ReadinessCheck;
 import dev.tideline.runtime.log.KafkaClients;
@@ -55,7 +56,7 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
             KafkaClients kafka, Admin admin, LogSettings log, IngestSettings settings, MeterRegistry meters) {
         this.log = log;
         producer = kafka.producer(null);
-        long queueShare = settings.queueSize().toBytes() / log.partitions();
+        long queueShare = Math.min(settings.queueSize().toBytes(), Capacity.heapBytes() / 10) / log.partitions();
         partitions = IntStream.range(0, log.partitions())
                 .mapToObj(partition -> new PartitionAppender(
                         new FairQueue(settings.tenantQueueSize().toBytes(), queueShare),
@@ -84,26 +85,18 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
     }
 
     public Mono<OperationResponse> append(Operation operation) {
-        return append(
-                operation.getCaller().getTenant(),
-                operation.toByteString(),
-                operation.getPublish().getEventsCount());
-    }
-
-    private Mono<OperationResponse> append(String tenant, ByteString operation, int events) {
+        String tenant = operation.getCaller().getTenant();
+        ByteString encoded = operation.toByteString();
+        int events = operation.getPublish().getEventsCount();
         return Mono.<Reply>create(caller -> {
-                    if (!partitions
-                            .get(log.partitionOf(tenant))
-                            .offer(new Waiting(tenant, operation, events, caller))) {
+                    if (!partitions.get(log.partitionOf(tenant)).offer(new Waiting(tenant, encoded, events, caller))) {
                         caller.error(
                                 Refusal.overloaded("too many operations are waiting; this one was not applied", 1));
                     }
                 })
-                .flatMap(reply -> switch (reply.getOutcomeCase()) {
-                    case RESPONSE -> Mono.just(reply.getResponse());
-                    case UNFINISHED -> append(tenant, operation, events);
-                    case FAILURE, OUTCOME_NOT_SET -> Mono.error(Refusal.of(reply.getFailure()));
-                });
+                .flatMap(reply -> reply.hasResponse()
+                        ? Mono.just(reply.getResponse())
+                        : Mono.error(Refusal.of(reply.getFailure())));
     }
 
     @Override

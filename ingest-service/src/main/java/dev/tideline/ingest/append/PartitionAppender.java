@@ -1,8 +1,10 @@
 package dev.tideline.ingest.append;
 
+import dev.tideline.internal.Reply;
 import dev.tideline.internal.ReplyBatch;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.wire.Wire;
+import dev.tideline.runtime.wire.WireReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -13,6 +15,8 @@ import java.util.function.BiConsumer;
  * Keeps a batch in flight on one partition. What arrives meanwhile makes up the next, so batches grow with the load and
  * no timer is waited for. A second goes out once it is large. While a quiet tenant shares the partition with a flood,
  * batches are small and go one at a time, because the quiet one waits for all that is ahead of it.
+ *
+ * <p>The projector's jobs move on only with a batch. So while it has any, an empty one goes out if there is no other.
  */
 final class PartitionAppender {
     private static final int BATCH_WEIGHT = 2 * 1024 * 1024;
@@ -29,6 +33,11 @@ final class PartitionAppender {
     private final Flights flights = new Flights();
     private final long timeoutNanos;
     private long batches;
+
+    /** Unknown at first, as a job may have been left by a crash. */
+    private boolean jobsPending = true;
+
+    private long repliedAtNanos = System.nanoTime();
     private long considerateUntilNanos = System.nanoTime();
 
     /** {@code sender} must not block. */
@@ -48,20 +57,36 @@ final class PartitionAppender {
         return queue.weight();
     }
 
-    /** Replies to other ingests' batches, and to those given up on, are ignored. */
+    /** Of the replies to other ingests' batches, and to those given up on, only the word about jobs counts. */
     void onReplies(String key, byte[] value) {
         if (!key.startsWith(name)) {
+            noteJobs(value);
             return;
         }
         ReplyBatch replies = Wire.decode(ReplyBatch.parser(), value);
         Flights.Landing landing;
         synchronized (this) {
             landing = flights.land(key, replies);
+            for (int index = landing.answered().size() - 1; index >= 0; index--) {
+                Reply reply = replies.getReplies(index);
+                if (!isFinal(reply)) {
+                    Waiting waiting = landing.answered().get(index);
+                    queue.putBack(reply.hasRunningJob() ? waiting.awaiting(reply.getRunningJob()) : waiting);
+                }
+            }
             sendReady();
+            if (replies.getLast()) {
+                noteJobs(replies.getJobsPending());
+                if (jobsPending && flights.isEmpty()) {
+                    send(List.of(), System.nanoTime());
+                }
+            }
         }
         refuse(landing.lost(), "the projector's answer was lost");
         for (int index = 0; index < landing.answered().size(); index++) {
-            landing.answered().get(index).caller().success(replies.getReplies(index));
+            if (isFinal(replies.getReplies(index))) {
+                landing.answered().get(index).caller().success(replies.getReplies(index));
+            }
         }
     }
 
@@ -85,6 +110,10 @@ final class PartitionAppender {
                 abandoned = drain();
             } else if (flights.batchCount() > 0 && !flights.hasAnySentSince(nowNanos - OVERDUE_NANOS)) {
                 send(List.of(), nowNanos);
+            } else if (flights.batchCount() == 0 && jobsPending && nowNanos - repliedAtNanos > OVERDUE_NANOS) {
+                // Whoever kept the jobs moving has gone. Only probes are in flight, and one is enough.
+                flights.abandon(key -> true);
+                send(List.of(), nowNanos);
             }
         }
         refuse(abandoned, "the projector did not answer in time");
@@ -92,6 +121,25 @@ final class PartitionAppender {
 
     void abandonAll(String cause) {
         refuse(drain(), cause);
+    }
+
+    private static boolean isFinal(Reply reply) {
+        return !reply.getDeferred() && !reply.hasRunningJob();
+    }
+
+    /** Skips the replies themselves, as every ingest reads those of all. */
+    private void noteJobs(byte[] replies) {
+        WireReader fields = new WireReader(replies, 0, replies.length);
+        for (int field = fields.next(); field != 0; field = fields.next()) {
+            if (field == ReplyBatch.LAST_FIELD_NUMBER) {
+                noteJobs(fields.next() == ReplyBatch.JOBS_PENDING_FIELD_NUMBER);
+            }
+        }
+    }
+
+    private synchronized void noteJobs(boolean pending) {
+        jobsPending = pending;
+        repliedAtNanos = System.nanoTime();
     }
 
     private synchronized List<Waiting> drain() {

@@ -1,6 +1,9 @@
 package dev.tideline.ingest.append;
 
 import com.google.protobuf.ByteString;
+import dev.tideline.internal.Caller;
+import dev.tideline.internal.JobId;
+import dev.tideline.internal.Operation;
 import dev.tideline.internal.Reply;
 import reactor.core.publisher.MonoSink;
 
@@ -11,6 +14,15 @@ record Waiting(String tenant, ByteString operation, int events, MonoSink<Reply> 
 
     /** However few bytes a published event has, it becomes a whole record. */
     private static final int EVENT_BYTES = 64;
+
+    /** What is sent in place of an operation that has become a job. */
+    Waiting awaiting(JobId job) {
+        Operation await = Operation.newBuilder()
+                .setCaller(Caller.newBuilder().setTenant(tenant))
+                .setAwaitedJob(job)
+                .build();
+        return new Waiting(tenant, await.toByteString(), 0, caller);
+    }
 
     int weight() {
         return operation.size() + OVERHEAD_BYTES + events * EVENT_BYTES;

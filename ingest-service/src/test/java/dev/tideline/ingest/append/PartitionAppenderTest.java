@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.ByteString;
+import dev.tideline.internal.JobId;
+import dev.tideline.internal.Operation;
 import dev.tideline.internal.Reply;
 import dev.tideline.internal.ReplyBatch;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +22,12 @@ class PartitionAppenderTest {
 
     private final List<String> sentKeys = new ArrayList<>();
     private final List<Integer> sentSizes = new ArrayList<>();
+    private List<Waiting> lastSent;
     private final PartitionAppender appender =
             new PartitionAppender(new FairQueue(1 << 30, 1 << 30), TIMEOUT, (key, operations) -> {
                 sentKeys.add(key);
                 sentSizes.add(operations.size());
+                lastSent = operations;
             });
 
     @Test
@@ -95,6 +100,55 @@ class PartitionAppenderTest {
         appender.checkOverdue(after(TIMEOUT.plusSeconds(1)));
 
         calls.forEach(call -> assertUnknown(call, "did not answer in time"));
+    }
+
+    @Test
+    void aDeferredOperationGoesAgainAndAJobIsAwaited() throws IOException {
+        CompletableFuture<Reply> call = offer(100);
+        JobId job = JobId.newBuilder().setNumber(7).build();
+
+        reply(0, ReplyBatch.newBuilder().addReplies(Reply.newBuilder().setDeferred(true)));
+        assertThat(lastSent.get(0).operation().size()).isEqualTo(100);
+        reply(1, ReplyBatch.newBuilder().addReplies(Reply.newBuilder().setRunningJob(job)));
+        assertThat(Operation.parseFrom(lastSent.get(0).operation()).getAwaitedJob())
+                .isEqualTo(job);
+        assertThat(call).isNotDone();
+
+        reply(2, 0, true, 9);
+        assertThat(call.join().getResponse().getSeq()).isEqualTo(9);
+    }
+
+    @Test
+    void jobsAreKeptMovingWithNoCallerFromTheStartUntilNoneIsLeft() {
+        appender.checkOverdue(after(Duration.ofSeconds(2)));
+        reply(0, ReplyBatch.newBuilder().setJobsPending(true));
+        reply(1, ReplyBatch.newBuilder());
+        appender.checkOverdue(after(Duration.ofSeconds(2)));
+
+        assertThat(sentSizes).containsExactly(0, 0);
+    }
+
+    @Test
+    void jobsAreTakenOverFromAnIngestThatHasGoneQuiet() {
+        appender.onReplies(
+                "another/1", ReplyBatch.newBuilder().setLast(true).build().toByteArray());
+        appender.checkOverdue(after(Duration.ofSeconds(2)));
+        appender.onReplies(
+                "another/2",
+                ReplyBatch.newBuilder()
+                        .setLast(true)
+                        .setJobsPending(true)
+                        .build()
+                        .toByteArray());
+        appender.checkOverdue(after(Duration.ZERO));
+        assertThat(sentSizes).isEmpty();
+
+        appender.checkOverdue(after(Duration.ofSeconds(2)));
+        assertThat(sentSizes).containsExactly(0);
+    }
+
+    private void reply(int batch, ReplyBatch.Builder replies) {
+        appender.onReplies(sentKeys.get(batch), replies.setLast(true).build().toByteArray());
     }
 
     @CanIgnoreReturnValue

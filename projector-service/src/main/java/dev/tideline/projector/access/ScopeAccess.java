@@ -49,10 +49,10 @@ public final class ScopeAccess {
     static boolean seesAnyOf(Viewer viewer, ScopeRow scope) {
         return viewer.sees(Scopes.audience(scope))
                 || (scope.getBrandId().isEmpty()
-                        && !Scopes.grants(viewer.state(), viewer.memberNumber())
-                                .at(scope.getWorkspaceId())
-                                .rows(Key.ROOT, 1)
-                                .isEmpty());
+                        && Scopes.grants(viewer.state(), viewer.memberNumber())
+                                        .at(scope.getWorkspaceId())
+                                        .first(Key.ROOT)
+                                != null);
     }
 
     /** A scope that is not deleted, and that the viewer sees or manages. */

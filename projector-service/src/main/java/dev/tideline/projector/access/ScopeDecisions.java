@@ -2,10 +2,13 @@ package dev.tideline.projector.access;
 
 import dev.tideline.projector.member.Members;
 import dev.tideline.projector.rows.IdRow;
+import dev.tideline.projector.rows.Progress;
 import dev.tideline.projector.rows.ScopeRow;
 import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.SentFields;
 import dev.tideline.projector.step.Step;
+import dev.tideline.projector.store.Slot;
+import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.event.OwnType;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
@@ -21,6 +24,7 @@ import dev.tideline.v1.PutBrandRequest;
 import dev.tideline.v1.PutWorkspaceRequest;
 import dev.tideline.v1.RevokeRequest;
 import dev.tideline.v1.Workspace;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Creating and deleting workspaces and brands, and granting access to them. */
@@ -68,8 +72,17 @@ public final class ScopeDecisions {
         step.viewer().requireAdmin();
         String id = request.getId();
         ScopeRow workspace = ScopeAccess.live(step.viewer(), id, "");
-        for (IdRow brand : Scopes.liveBrands(step.state()).at(id).all()) {
-            step.emit(brandEvent(step, OwnType.BRAND_DELETED, id, brand.getId(), ""));
+        Slot<IdRow> brands = Scopes.liveBrands(step.state()).at(id);
+        String last = step.resumed().getLastDeletedBrandId();
+        Map.Entry<Key, IdRow> brand =
+                brands.first(last.isEmpty() ? Key.ROOT : brands.at(last).key());
+        for (; brand != null; brand = brands.first(brand.getKey())) {
+            String brandId = brand.getValue().getId();
+            step.emit(brandEvent(step, OwnType.BRAND_DELETED, id, brandId, ""));
+            if (step.isSpent()) {
+                step.suspend(Progress.newBuilder().setLastDeletedBrandId(brandId));
+                return Step.response();
+            }
         }
         step.emit(workspaceEvent(step, OwnType.WORKSPACE_DELETED, id, "")
                 .setErasure(Erasure.newBuilder()
@@ -97,8 +110,10 @@ public final class ScopeDecisions {
                 .setBrandId(request.getBrandId())
                 .setWrite(request.getWrite())
                 .build();
-        if (!grant.equals(Scopes.grant(step.state(), number, scope.getWorkspaceId(), scope.getBrandId())
-                .find())) {
+        Grant before = Scopes.grant(step.state(), number, scope.getWorkspaceId(), scope.getBrandId())
+                .find();
+        Scopes.grantQuota(step.state(), number).checkRoom(before == null ? 1 : 0);
+        if (!grant.equals(before)) {
             step.emit(grantEvent(step, OwnType.ACCESS_GRANTED, grant).addAllChangedFields(SentFields.of(request)));
         }
         return Step.response();

@@ -18,6 +18,7 @@ import dev.tideline.v1.ListGrantsResponse;
 import dev.tideline.v1.ListWorkspacesRequest;
 import dev.tideline.v1.ListWorkspacesResponse;
 import dev.tideline.v1.Workspace;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -29,9 +30,10 @@ public final class ScopeReads {
 
     public static ListWorkspacesResponse workspaces(Viewer viewer, ListWorkspacesRequest request) {
         Slot<ScopeRow> rows = Scopes.workspaces(viewer.state());
-        Page<Workspace> page = new Page<>(rows.key(), request.getPageToken(), Page.limit(request.getLimit()));
+        Page<Workspace> page = new Page<>(rows, request.getPageToken(), Page.limit(request.getLimit()));
         BiPredicate<Key, ScopeRow> list = (key, row) -> row.getDeleted()
-                || page.offer(
+                ? page.skip(key)
+                : page.offer(
                         key,
                         Workspace.newBuilder()
                                 .setId(row.getWorkspaceId())
@@ -59,7 +61,7 @@ public final class ScopeReads {
 
     public static ListBrandsResponse brands(Viewer viewer, ListBrandsRequest request) {
         Slot<IdRow> rows = Scopes.liveBrands(viewer.state());
-        Page<Brand> page = new Page<>(rows.key(), request.getPageToken(), Page.limit(request.getLimit()));
+        Page<Brand> page = new Page<>(rows, request.getPageToken(), Page.limit(request.getLimit()));
         String workspaceId = Names.optionalUuid("workspace_id", request.getWorkspaceId());
         Slot<IdRow> wanted = workspaceId.isEmpty()
                 ? rows
@@ -88,11 +90,12 @@ public final class ScopeReads {
         String memberId = request.getMemberId().isEmpty() ? viewer.subject() : request.getMemberId();
         viewer.requireAdminOr(memberId);
         Slot<Grant> rows = Scopes.grants(state, Members.require(state, memberId).getNumber());
-        Page<Grant> page = new Page<>(rows.key(), request.getPageToken(), Page.limit(request.getLimit()));
+        Page<Grant> page = new Page<>(rows, request.getPageToken(), Page.limit(request.getLimit()));
         rows.scan(
                 page.from(),
-                (key, grant) ->
-                        Scopes.isDeleted(state, grant.getWorkspaceId(), grant.getBrandId()) || page.offer(key, grant));
+                (key, grant) -> Scopes.isDeleted(state, grant.getWorkspaceId(), grant.getBrandId())
+                        ? page.skip(key)
+                        : page.offer(key, grant));
         return ListGrantsResponse.newBuilder()
                 .addAllGrants(page.items())
                 .setNextPageToken(page.nextToken())
@@ -115,7 +118,9 @@ public final class ScopeReads {
     }
 
     private static Stream<ScopeRow> grantedScopes(Viewer viewer) {
-        return Scopes.grants(viewer.state(), viewer.memberNumber()).all().stream()
+        List<Grant> grants = new ArrayList<>();
+        Scopes.grants(viewer.state(), viewer.memberNumber()).forEach(grants::add);
+        return grants.stream()
                 .map(grant -> Scopes.row(viewer.state(), grant.getWorkspaceId(), grant.getBrandId())
                         .orEmpty());
     }

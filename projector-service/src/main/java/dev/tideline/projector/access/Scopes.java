@@ -6,6 +6,7 @@ import dev.tideline.projector.rows.IdRow;
 import dev.tideline.projector.rows.ScopeRow;
 import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.Edit;
+import dev.tideline.projector.step.Quota;
 import dev.tideline.projector.step.TenantState;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Table;
@@ -47,6 +48,16 @@ public final class Scopes {
 
     public static Slot<Grant> grant(TenantState state, int memberNumber, String workspaceId, String brandId) {
         return grants(state, memberNumber).at(workspaceId).at(brandId);
+    }
+
+    /** A reader's view holds all its grants. */
+    static Quota grantQuota(TenantState state, int memberNumber) {
+        return Quota.ofMember(
+                state,
+                memberNumber,
+                "grants",
+                10_000,
+                "a member may have at most 10,000 grants: grant the workspace in place of its brands");
     }
 
     public static boolean isDeleted(TenantState state, String workspaceId, String brandId) {
@@ -91,6 +102,7 @@ public final class Scopes {
                 .orEmpty()
                 .getWorkspaceId();
         Slot<Grant> slot = grant(edit.state(), number, workspaceId, grant.getBrandId());
+        grantQuota(edit.state(), number).add(edit, (granted ? 1 : 0) - (slot.exists() ? 1 : 0));
         if (granted) {
             edit.put(slot, grant);
         } else {

@@ -3,6 +3,7 @@ package dev.tideline.projector.channel;
 import dev.tideline.projector.member.Members;
 import dev.tideline.projector.member.Roles;
 import dev.tideline.projector.rows.ChannelRow;
+import dev.tideline.projector.rows.Progress;
 import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.Hidden;
 import dev.tideline.projector.step.SentFields;
@@ -26,7 +27,9 @@ import dev.tideline.v1.SetChannelAccessRequest;
 import dev.tideline.v1.SetChannelModeRequest;
 import dev.tideline.v1.UpdateChannelRequest;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /** Creating and managing channels, DMs, joins and the channel mode. */
 public final class ChannelDecisions {
@@ -41,19 +44,21 @@ public final class ChannelDecisions {
             throw Code.FAILED_PRECONDITION.because("a tenant may have at most 10,000 channels");
         }
         Channel channel = Channel.newBuilder()
-                .setId(step.newId('c'))
+                .setId(step.newId(Channels.CHANNEL))
                 .setName(request.getName())
                 .setTopic(request.getTopic())
                 .setPrivate(request.getPrivate())
                 .addAllRoleIds(Roles.checked(step.state(), request.getRoleIdsList()))
                 .build();
-        ChannelChange.Builder change =
-                changeOf(channel).addAllInvited(Members.numbersOf(step.state(), request.getMemberIdsList()));
-        if (step.viewer().isMember()) {
-            change.addInvited(step.viewer().memberNumber());
-        }
-        SightChanges.ofChannel(step, null, change.build(), List.of());
-        return Step.response().setChannel(channel);
+        ChannelQuotas.ofTenant(step.state()).checkRoom(channel.getSerializedSize());
+        return withNumbers(step, request.getMemberIdsList(), numbers -> {
+            ChannelChange.Builder change = changeOf(channel).addAllInvited(numbers);
+            if (step.viewer().isMember()) {
+                change.addInvited(step.viewer().memberNumber());
+            }
+            SightChanges.ofChannel(step, null, change.build(), List.of());
+            return Step.response().setChannel(channel);
+        });
     }
 
     public static OperationResponse.Builder update(Step step, UpdateChannelRequest request) {
@@ -77,19 +82,13 @@ public final class ChannelDecisions {
     }
 
     public static OperationResponse.Builder addMembers(Step step, AddChannelMembersRequest request) {
-        invite(
-                step,
-                managed(step.viewer(), request.getChannelId()),
-                Members.numbersOf(step.state(), request.getMemberIdsList()));
-        return Step.response();
+        ChannelRow row = managed(step.viewer(), request.getChannelId());
+        return withNumbers(step, request.getMemberIdsList(), numbers -> invite(step, row, numbers));
     }
 
     public static OperationResponse.Builder removeMembers(Step step, RemoveChannelMembersRequest request) {
-        remove(
-                step,
-                managed(step.viewer(), request.getChannelId()),
-                Members.numbersOf(step.state(), request.getMemberIdsList()));
-        return Step.response();
+        ChannelRow row = managed(step.viewer(), request.getChannelId());
+        return withNumbers(step, request.getMemberIdsList(), numbers -> remove(step, row, numbers));
     }
 
     public static OperationResponse.Builder delete(Step step, DeleteChannelRequest request) {
@@ -106,21 +105,23 @@ public final class ChannelDecisions {
         if (people.size() < 2 || people.size() > Channels.FEW) {
             throw Refusal.invalid("member_ids must name from 1 to " + (Channels.FEW - 1) + " other members");
         }
-        List<Integer> numbers = Members.numbersOf(step.state(), people);
+        List<Integer> numbers = people.stream()
+                .map(id -> Members.require(step.state(), id).getNumber())
+                .toList();
         ChannelRow row = Channels.row(
                         step.state(),
                         Channels.dm(step.state(), people).orEmpty().getId())
                 .find();
         if (row != null) {
-            invite(step, row, numbers);
-            return Step.response().setChannel(row.getChannel());
+            return invite(step, row, numbers).setChannel(row.getChannel());
         }
         Channel channel = Channel.newBuilder()
-                .setId(step.newId('d'))
+                .setId(step.newId(Channels.DM))
                 .setPrivate(true)
                 .setDm(true)
                 .addAllMemberIds(people)
                 .build();
+        numbers.forEach(number -> ChannelQuotas.ofDms(step.state(), number).checkRoom(ChannelQuotas.sizeOfDm(channel)));
         SightChanges.ofChannel(
                 step, null, changeOf(channel).addAllInvited(numbers).build(), List.of());
         return Step.response().setChannel(channel);
@@ -129,7 +130,7 @@ public final class ChannelDecisions {
     public static OperationResponse.Builder join(Step step, JoinChannelRequest request) {
         ChannelRow row = joinable(step.viewer(), request.getChannelId());
         int number = step.viewer().memberNumber();
-        if (!isInvited(row, number) && !hasJoined(row, number)) {
+        if (!invitedOrJoined(row).contains(number)) {
             SightChanges.ofChannel(
                     step, row, changeOf(row.getChannel()).addJoined(number).build(), List.of());
         }
@@ -137,11 +138,10 @@ public final class ChannelDecisions {
     }
 
     public static OperationResponse.Builder leave(Step step, LeaveChannelRequest request) {
-        remove(
+        return remove(
                 step,
                 joinable(step.viewer(), request.getChannelId()),
                 List.of(step.viewer().memberNumber()));
-        return Step.response();
     }
 
     public static OperationResponse.Builder setMode(Step step, SetChannelModeRequest request) {
@@ -152,8 +152,8 @@ public final class ChannelDecisions {
                     step.event(OwnType.CHANNEL_MODE_CHANGED.typeName(), Audiences.EVERYONE)
                             .addChangedFields("mode")
                             .setChannelMode(request.getMode()),
-                    Members.everyone(step.state()),
-                    channel -> true);
+                    0,
+                    List.of());
         }
         return Step.response();
     }
@@ -176,7 +176,7 @@ public final class ChannelDecisions {
     private static ChannelRow joinable(Viewer viewer, String id) {
         int number = viewer.requireMember().getNumber();
         ChannelRow row = Channels.row(viewer.state(), id).find();
-        if (row == null || !Sight.isAllowed(viewer.state(), row, number)) {
+        if (row == null || Sight.of(viewer.state(), number).allowed(row).isEmpty()) {
             throw Hidden.notFound("channel", id, row != null);
         }
         return notDm(row);
@@ -192,40 +192,55 @@ public final class ChannelDecisions {
     private static OperationResponse.Builder replace(
             Step step, ChannelRow row, Channel after, List<String> changedFields) {
         if (!after.equals(row.getChannel())) {
+            ChannelQuotas.ofTenant(step.state())
+                    .checkRoom(after.getSerializedSize() - row.getChannel().getSerializedSize());
             SightChanges.ofChannel(step, row, changeOf(after).build(), changedFields);
         }
         return Step.response().setChannel(after);
     }
 
-    private static void invite(Step step, ChannelRow row, List<Integer> numbers) {
+    /** Looks the members up, in slices if they are many, and then decides with their distinct numbers. */
+    private static OperationResponse.Builder withNumbers(
+            Step step, List<String> ids, Function<List<Integer>, OperationResponse.Builder> decision) {
+        Progress.MemberLookup.Builder found = step.resumed().getMemberLookup().toBuilder();
+        while (found.getNumbersCount() < ids.size()) {
+            found.addNumbers(Members.require(step.state(), ids.get(found.getNumbersCount()))
+                    .getNumber());
+            if (step.isSpent() && found.getNumbersCount() < ids.size()) {
+                step.suspend(Progress.newBuilder().setMemberLookup(found));
+                return Step.response();
+            }
+        }
+        return decision.apply(found.getNumbersList().stream().distinct().toList());
+    }
+
+    private static OperationResponse.Builder invite(Step step, ChannelRow row, List<Integer> numbers) {
+        ImmutableRoaringBitmap already = MemberSets.read(row.getInvited());
         List<Integer> invited =
-                numbers.stream().filter(number -> !isInvited(row, number)).toList();
+                numbers.stream().filter(number -> !already.contains(number)).toList();
         if (!invited.isEmpty()) {
             SightChanges.ofChannel(
                     step, row, changeOf(row.getChannel()).addAllInvited(invited).build(), INVITATIONS);
         }
+        return Step.response();
     }
 
-    private static void remove(Step step, ChannelRow row, List<Integer> numbers) {
-        List<Integer> removed = numbers.stream()
-                .filter(number -> isInvited(row, number) || hasJoined(row, number))
-                .toList();
+    private static OperationResponse.Builder remove(Step step, ChannelRow row, List<Integer> numbers) {
+        List<Integer> removed =
+                numbers.stream().filter(invitedOrJoined(row)::contains).toList();
         if (!removed.isEmpty()) {
-            boolean uninvites = removed.stream().anyMatch(number -> isInvited(row, number));
+            boolean uninvites = removed.stream().anyMatch(MemberSets.read(row.getInvited())::contains);
             SightChanges.ofChannel(
                     step,
                     row,
                     changeOf(row.getChannel()).addAllRemoved(removed).build(),
                     uninvites ? INVITATIONS : List.of());
         }
+        return Step.response();
     }
 
-    private static boolean isInvited(ChannelRow row, int number) {
-        return MemberSets.read(row.getInvited()).contains(number);
-    }
-
-    private static boolean hasJoined(ChannelRow row, int number) {
-        return MemberSets.read(row.getJoined()).contains(number);
+    private static ImmutableRoaringBitmap invitedOrJoined(ChannelRow row) {
+        return ImmutableRoaringBitmap.or(MemberSets.read(row.getInvited()), MemberSets.read(row.getJoined()));
     }
 
     private static ChannelChange.Builder changeOf(Channel channel) {

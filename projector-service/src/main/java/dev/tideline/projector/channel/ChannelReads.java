@@ -19,13 +19,14 @@ public final class ChannelReads {
 
     public static ListChannelsResponse list(Viewer viewer, ListChannelsRequest request) {
         Slot<ChannelRow> rows = Channels.rows(viewer.state());
-        Page<Channel> page = new Page<>(rows.key(), request.getPageToken(), Page.limit(request.getLimit()));
-        // The ids of DMs start with another letter, so the scan never meets them.
-        rows.moved(rows.key().tag('c'))
+        Page<Channel> page = new Page<>(rows, request.getPageToken(), Page.limit(request.getLimit()));
+        Sight sight = Sight.of(viewer.state(), viewer.memberNumber());
+        rows.moved(rows.key().tag(Channels.CHANNEL))
                 .scan(
                         page.from(),
-                        (key, row) -> !(viewer.isAdmin() || Sight.isAllowed(viewer.state(), row, viewer.memberNumber()))
-                                || page.offer(key, row.getChannel()));
+                        (key, row) -> viewer.isAdmin() || !sight.allowed(row).isEmpty()
+                                ? page.offer(key, row.getChannel())
+                                : page.skip(key));
         return ListChannelsResponse.newBuilder()
                 .addAllChannels(page.items())
                 .setNextPageToken(page.nextToken())
@@ -36,6 +37,9 @@ public final class ChannelReads {
         TenantState state = viewer.state();
         ChannelRow row = ChannelDecisions.known(viewer, request.getChannelId());
         return MemberReads.page(
-                state, Sight.seers(state, row, Members.everyone(state)), request.getPageToken(), request.getLimit());
+                state,
+                new Sight(state, Members.everyone(state)).seers(row),
+                request.getPageToken(),
+                request.getLimit());
     }
 }

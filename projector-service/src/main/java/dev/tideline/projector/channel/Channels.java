@@ -1,11 +1,9 @@
 package dev.tideline.projector.channel;
 
-import dev.tideline.internal.ChannelAccess;
 import dev.tideline.projector.rows.ChannelRow;
 import dev.tideline.projector.rows.Cohort;
 import dev.tideline.projector.rows.DirectoryRow;
 import dev.tideline.projector.rows.IdRow;
-import dev.tideline.projector.rows.MemberRow;
 import dev.tideline.projector.rows.PlaceRow;
 import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.Edit;
@@ -16,22 +14,24 @@ import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Table;
 import dev.tideline.runtime.event.MemberSets;
 import dev.tideline.runtime.event.OwnType;
-import dev.tideline.runtime.event.Reader;
 import dev.tideline.v1.Channel;
 import dev.tideline.v1.ChannelChange;
 import dev.tideline.v1.ChannelMode;
 import dev.tideline.v1.Envelope;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /** The rows about channels, and the events that change them. */
 public final class Channels {
-    /** The most people in a DM, and the most members whose gain of sight is written member by member. */
+    // What the ids of each kind start with.
+    static final char CHANNEL = 'c';
+    static final char DM = 'd';
+
+    /** The most people in a DM, and the most members whose gain of sight is ever written member by member. */
     static final int FEW = 50;
+
+    /** While a channel has fewer cohorts than this, even a small group becomes one, which is a single row to write. */
+    private static final int FEW_COHORTS = 8;
 
     private static final Table<ChannelRow> CHANNELS = Table.cached('c', ChannelRow.getDefaultInstance());
     private static final Table<DirectoryRow> DIRECTORY = Table.cached('d', DirectoryRow.getDefaultInstance());
@@ -52,14 +52,13 @@ public final class Channels {
         return state.in(DIRECTORY).orEmpty();
     }
 
-    public static ChannelMode mode(TenantState state) {
-        return directory(state).getOptIn() ? ChannelMode.CHANNEL_MODE_OPT_IN : ChannelMode.CHANNEL_MODE_ROLES;
+    /** Every channel but DMs, oldest first. */
+    public static List<String> listedIds(TenantState state) {
+        return directory(state).getChannelIdsList();
     }
 
-    /** Every channel but DMs, oldest first. */
-    static Stream<ChannelRow> listed(TenantState state) {
-        return directory(state).getChannelIdsList().stream()
-                .map(id -> row(state, id).orEmpty());
+    public static ChannelMode mode(TenantState state) {
+        return directory(state).getOptIn() ? ChannelMode.CHANNEL_MODE_OPT_IN : ChannelMode.CHANNEL_MODE_ROLES;
     }
 
     static Slot<IdRow> dm(TenantState state, List<String> sortedPeople) {
@@ -77,42 +76,6 @@ public final class Channels {
             throw Hidden.notFound("channel", id, row != null);
         }
         return row.getChannel();
-    }
-
-    /** The channels that a member sees, each with the seq at which its access starts. */
-    public static List<ChannelAccess> accessOf(TenantState state, MemberRow member) {
-        Map<String, PlaceRow> places = new LinkedHashMap<>();
-        places(state, member.getNumber()).all().forEach(place -> places.put(place.getChannelId(), place));
-        Stream<String> dms = places.values().stream().filter(PlaceRow::getDm).map(PlaceRow::getChannelId);
-        return Stream.concat(directory(state).getChannelIdsList().stream(), dms)
-                .map(id -> ChannelAccess.newBuilder()
-                        .setChannelId(id)
-                        .setStartSeq(
-                                accessStart(state, member, id, places.getOrDefault(id, PlaceRow.getDefaultInstance())))
-                        .build())
-                .filter(access -> access.getStartSeq() != Reader.NO_ACCESS)
-                .toList();
-    }
-
-    public static long accessStart(TenantState state, MemberRow member, String id) {
-        return accessStart(
-                state, member, id, places(state, member.getNumber()).at(id).orEmpty());
-    }
-
-    /** The latest of the member's joining and its gains of sight. Seqs only grow, so stale gains need no removal. */
-    private static long accessStart(TenantState state, MemberRow member, String id, PlaceRow place) {
-        ChannelRow row = row(state, id).find();
-        if (row == null || !Sight.sees(state, row, member.getNumber())) {
-            return Reader.NO_ACCESS;
-        }
-        long start = Math.max(member.getJoinedSeq(), place.getStartSeq());
-        for (Cohort cohort : row.getCohortsList()) {
-            if (cohort.getStartSeq() > start
-                    && MemberSets.read(cohort.getMembers()).contains(member.getNumber())) {
-                return cohort.getStartSeq();
-            }
-        }
-        return start;
     }
 
     static ChannelRow changed(ChannelRow row, ChannelChange change) {
@@ -138,6 +101,13 @@ public final class Channels {
         if (OwnType.of(event.getType()) == OwnType.CHANNEL_CREATED) {
             after = startAccess(edit, after, MemberSets.read(event.getAudience().getMemberNumbers()), event.getSeq());
         }
+        if (!channel.getDm() && (before == null || !before.getChannel().equals(channel))) {
+            ChannelQuotas.ofTenant(edit.state())
+                    .add(
+                            edit,
+                            channel.getSerializedSize()
+                                    - (before == null ? 0 : before.getChannel().getSerializedSize()));
+        }
         if (!after.equals(before)) {
             edit.put(slot, after);
         }
@@ -148,17 +118,6 @@ public final class Channels {
         edit.put(
                 edit.state().in(DIRECTORY),
                 directory(edit.state()).toBuilder().setOptIn(optIn).build());
-    }
-
-    public static void dropRole(Edit edit, String roleId) {
-        for (ChannelRow row : listed(edit.state()).toList()) {
-            List<String> roleIds = new ArrayList<>(row.getChannel().getRoleIdsList());
-            if (roleIds.remove(roleId)) {
-                ChannelRow.Builder next = row.toBuilder();
-                next.getChannelBuilder().clearRoleIds().addAllRoleIds(roleIds);
-                edit.put(row(edit.state(), row.getChannel().getId()), next.build());
-            }
-        }
     }
 
     private static ChannelRow create(Edit edit, Channel channel, long atMs) {
@@ -177,7 +136,8 @@ public final class Channels {
 
     private static ChannelRow startAccess(Edit edit, ChannelRow row, ImmutableRoaringBitmap gainers, long seq) {
         Channel channel = row.getChannel();
-        if (gainers.getCardinality() <= FEW) {
+        boolean fitsACohort = !channel.getDm() && row.getCohortsCount() < FEW_COHORTS;
+        if (gainers.getCardinality() <= (fitsACohort ? 1 : FEW)) {
             PlaceRow place = PlaceRow.newBuilder()
                     .setChannelId(channel.getId())
                     .setStartSeq(seq)
@@ -185,6 +145,9 @@ public final class Channels {
                     .build();
             for (int number : gainers) {
                 edit.put(places(edit.state(), number).at(channel.getId()), place);
+                if (channel.getDm()) {
+                    ChannelQuotas.ofDms(edit.state(), number).add(edit, ChannelQuotas.sizeOfDm(channel));
+                }
             }
             return row;
         }
@@ -208,6 +171,8 @@ public final class Channels {
         edit.put(
                 state.in(DIRECTORY),
                 directory.toBuilder().clearChannelIds().addAllChannelIds(rest).build());
+        ChannelQuotas.ofTenant(state)
+                .add(edit, -row(state, id).orEmpty().getChannel().getSerializedSize());
         edit.delete(row(state, id));
         edit.abandon(contents(state, id).space());
     }

@@ -1,46 +1,70 @@
 package dev.tideline.projector.channel;
 
+import com.google.protobuf.ByteString;
 import dev.tideline.projector.member.Roles;
 import dev.tideline.projector.rows.ChannelRow;
+import dev.tideline.projector.rows.RoleRow;
 import dev.tideline.projector.step.TenantState;
 import dev.tideline.runtime.event.MemberSets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
-/** The rule for who is allowed in a channel and who sees it. It works on sets, so one member and all cost alike. */
+/**
+ * The rule for who, among some members, is allowed in a channel and who sees it. It works on sets, so one member and all
+ * cost alike. It reads the mode and each role once, so it serves one state and any number of channels.
+ */
 final class Sight {
-    private Sight() {}
+    private final TenantState state;
+    private final ImmutableRoaringBitmap among;
+    private final boolean optIn;
+    private final Map<String, ImmutableRoaringBitmap> holdersByRole = new HashMap<>();
 
-    static ImmutableRoaringBitmap allowed(TenantState state, ChannelRow row, ImmutableRoaringBitmap among) {
+    Sight(TenantState state, ImmutableRoaringBitmap among) {
+        this(state, among, Channels.directory(state).getOptIn(), List.of());
+    }
+
+    /** As it was under another mode, and with other holders of some roles. */
+    Sight(TenantState state, ImmutableRoaringBitmap among, boolean optIn, List<RoleRow> formerRoles) {
+        this.state = state;
+        this.among = among;
+        this.optIn = optIn;
+        formerRoles.forEach(role -> holdersByRole.put(role.getRole().getId(), among(role.getHolders())));
+    }
+
+    /** Staff who are not members have the number 0, and see no channel. */
+    static Sight of(TenantState state, int memberNumber) {
+        return new Sight(
+                state, memberNumber == 0 ? new MutableRoaringBitmap() : MutableRoaringBitmap.bitmapOf(memberNumber));
+    }
+
+    ImmutableRoaringBitmap allowed(ChannelRow row) {
         if (!row.getChannel().getPrivate()) {
             return among;
         }
-        MutableRoaringBitmap allowed = ImmutableRoaringBitmap.and(among, MemberSets.read(row.getInvited()));
+        MutableRoaringBitmap allowed = among(row.getInvited());
         for (String roleId : row.getChannel().getRoleIdsList()) {
-            allowed.or(ImmutableRoaringBitmap.and(among, Roles.holders(state, roleId)));
+            ImmutableRoaringBitmap holders =
+                    holdersByRole.computeIfAbsent(roleId, id -> among(Roles.holders(state, id)));
+            if (!holders.isEmpty()) {
+                state.budget().charge(holders.serializedSizeInBytes());
+                allowed.or(holders);
+            }
         }
         return allowed;
     }
 
-    static ImmutableRoaringBitmap seers(TenantState state, ChannelRow row, ImmutableRoaringBitmap among) {
-        ImmutableRoaringBitmap allowed = allowed(state, row, among);
-        if (!Channels.directory(state).getOptIn()) {
-            return allowed;
-        }
-        return ImmutableRoaringBitmap.or(
-                ImmutableRoaringBitmap.and(allowed, MemberSets.read(row.getInvited())),
-                ImmutableRoaringBitmap.and(allowed, MemberSets.read(row.getJoined())));
+    ImmutableRoaringBitmap seers(ChannelRow row) {
+        ImmutableRoaringBitmap allowed = allowed(row);
+        return optIn
+                ? ImmutableRoaringBitmap.and(
+                        allowed, ImmutableRoaringBitmap.or(among(row.getInvited()), among(row.getJoined())))
+                : allowed;
     }
 
-    static boolean isAllowed(TenantState state, ChannelRow row, int memberNumber) {
-        return memberNumber != 0
-                && !allowed(state, row, MutableRoaringBitmap.bitmapOf(memberNumber))
-                        .isEmpty();
-    }
-
-    static boolean sees(TenantState state, ChannelRow row, int memberNumber) {
-        return memberNumber != 0
-                && !seers(state, row, MutableRoaringBitmap.bitmapOf(memberNumber))
-                        .isEmpty();
+    private MutableRoaringBitmap among(ByteString members) {
+        return ImmutableRoaringBitmap.and(among, MemberSets.read(members));
     }
 }

@@ -1,19 +1,27 @@
 package dev.tideline.projector.channel;
 
 import dev.tideline.projector.member.Members;
+import dev.tideline.projector.member.Roles;
 import dev.tideline.projector.rows.ChannelRow;
+import dev.tideline.projector.rows.DirectoryRow;
+import dev.tideline.projector.rows.Progress;
+import dev.tideline.projector.rows.RoleRow;
 import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.Step;
 import dev.tideline.projector.step.TenantState;
+import dev.tideline.runtime.event.MemberSets;
 import dev.tideline.runtime.event.OwnType;
 import dev.tideline.v1.Channel;
 import dev.tideline.v1.ChannelChange;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Erasure;
+import dev.tideline.v1.Role;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
@@ -24,23 +32,59 @@ public final class SightChanges {
 
     private SightChanges() {}
 
-    /** Emits an event that changes roles or the mode, then what follows from it for these members and channels. */
-    public static void causedBy(
-            Step step, Envelope.Builder cause, ImmutableRoaringBitmap members, Predicate<Channel> affected) {
+    /**
+     * Emits an event that changes the mode or who holds some roles, then what follows from it.
+     *
+     * @param memberNumber the one member whom it concerns, or 0 for all
+     * @param roleIds the roles whose holders it changes
+     */
+    public static void causedBy(Step step, Envelope.Builder cause, int memberNumber, List<String> roleIds) {
         TenantState state = step.state();
-        List<ChannelRow> channels = Channels.listed(state)
-                .filter(row -> affected.test(row.getChannel()))
-                .toList();
-        List<ImmutableRoaringBitmap> before =
-                channels.stream().map(row -> Sight.seers(state, row, members)).toList();
+        ImmutableRoaringBitmap among = among(state, memberNumber);
+        Progress.SightChange.Builder change = Progress.SightChange.newBuilder()
+                .setMemberNumber(memberNumber)
+                .setWasOptIn(Channels.directory(state).getOptIn());
+        for (String id : roleIds) {
+            change.addFormerRoles(RoleRow.newBuilder()
+                    .setRole(Role.newBuilder().setId(id))
+                    .setHolders(MemberSets.write(
+                            ImmutableRoaringBitmap.and(among, MemberSets.read(Roles.holders(state, id))))));
+        }
         step.emit(cause);
-        for (int index = 0; index < channels.size(); index++) {
-            Channel old = channels.get(index).getChannel();
-            ChannelRow row = Channels.row(state, old.getId()).orEmpty();
-            ChannelChange change =
-                    ChannelChange.newBuilder().setChannel(row.getChannel()).build();
-            List<String> changedFields = old.equals(row.getChannel()) ? List.of() : List.of("role_ids");
-            announce(step, change, before.get(index), Sight.seers(state, row, members), changedFields);
+        announce(step, change.build());
+    }
+
+    /** Goes through the channels for as long as the budget lasts. */
+    public static void announce(Step step, Progress.SightChange change) {
+        TenantState state = step.state();
+        DirectoryRow directory = Channels.directory(state);
+        ImmutableRoaringBitmap among = among(state, change.getMemberNumber());
+        Sight before = new Sight(state, among, change.getWasOptIn(), change.getFormerRolesList());
+        Sight after = new Sight(state, among);
+        Set<String> roleIds = change.getFormerRolesList().stream()
+                .map(role -> role.getRole().getId())
+                .collect(Collectors.toSet());
+        Set<String> deleted =
+                roleIds.stream().filter(id -> !Roles.exists(state, id)).collect(Collectors.toSet());
+        for (int index = change.getNextChannel(); index < directory.getChannelIdsCount(); index++) {
+            if (step.isSpent() && index > change.getNextChannel()) {
+                step.suspend(
+                        Progress.newBuilder().setSightChange(change.toBuilder().setNextChannel(index)));
+                return;
+            }
+            ChannelRow row = Channels.row(state, directory.getChannelIds(index)).orEmpty();
+            Channel old = row.getChannel();
+            if (change.getWasOptIn() != directory.getOptIn() || !Collections.disjoint(roleIds, old.getRoleIdsList())) {
+                Channel channel = withoutRoles(old, deleted);
+                boolean changed = channel.getRoleIdsCount() < old.getRoleIdsCount();
+                ChannelChange detail =
+                        ChannelChange.newBuilder().setChannel(channel).build();
+                boolean told = announce(
+                        step, detail, before.seers(row), after.seers(row), changed ? List.of("role_ids") : List.of());
+                if (changed && !told) {
+                    tellNobody(step, OwnType.CHANNEL_UPDATED, detail);
+                }
+            }
         }
     }
 
@@ -51,25 +95,17 @@ public final class SightChanges {
      */
     static void ofChannel(Step step, @Nullable ChannelRow row, ChannelChange change, List<String> changedFields) {
         TenantState state = step.state();
-        ImmutableRoaringBitmap everyone = Members.everyone(state);
-        ImmutableRoaringBitmap before = row == null ? NOBODY : Sight.seers(state, row, everyone);
+        Sight sight = new Sight(state, Members.everyone(state));
+        ImmutableRoaringBitmap before = row == null ? NOBODY : sight.seers(row);
         ChannelRow next = Channels.changed(Objects.requireNonNullElse(row, ChannelRow.getDefaultInstance()), change);
-        long head = step.head();
-        announce(step, change, before, Sight.seers(state, next, everyone), changedFields);
-        if (step.head() == head) {
-            // Nobody is told, but every change of state is an event.
-            String id = change.getChannel().getId();
-            step.emit(step.event(
-                            row == null ? OwnType.CHANNEL_CREATED : OwnType.CHANNEL_UPDATED,
-                            Audiences.subset(id, NOBODY),
-                            id)
-                    .setChannel(change));
+        if (!announce(step, change, before, sight.seers(next), changedFields)) {
+            tellNobody(step, row == null ? OwnType.CHANNEL_CREATED : OwnType.CHANNEL_UPDATED, change);
         }
     }
 
     static void ofDeletion(Step step, ChannelRow row) {
         String id = row.getChannel().getId();
-        ImmutableRoaringBitmap seers = Sight.seers(step.state(), row, Members.everyone(step.state()));
+        ImmutableRoaringBitmap seers = new Sight(step.state(), Members.everyone(step.state())).seers(row);
         step.emit(step.event(OwnType.CHANNEL_DELETED, Audiences.leavers(id, seers), id)
                 .setChannel(
                         ChannelChange.newBuilder().setChannel(row.getChannel()).setDestroyed(true))
@@ -77,7 +113,29 @@ public final class SightChanges {
                         Erasure.newBuilder().setSinceMs(row.getCreatedAtMs()).setChannelId(id)));
     }
 
-    private static void announce(
+    private static ImmutableRoaringBitmap among(TenantState state, int memberNumber) {
+        return memberNumber == 0 ? Members.everyone(state) : MutableRoaringBitmap.bitmapOf(memberNumber);
+    }
+
+    private static Channel withoutRoles(Channel channel, Set<String> roleIds) {
+        return roleIds.isEmpty()
+                ? channel
+                : channel.toBuilder()
+                        .clearRoleIds()
+                        .addAllRoleIds(channel.getRoleIdsList().stream()
+                                .filter(id -> !roleIds.contains(id))
+                                .toList())
+                        .build();
+    }
+
+    /** Every change of state is an event, even one that nobody sees. */
+    private static void tellNobody(Step step, OwnType type, ChannelChange change) {
+        String id = change.getChannel().getId();
+        step.emit(step.event(type, Audiences.subset(id, NOBODY), id).setChannel(change));
+    }
+
+    /** Tells whether there was anyone to tell. */
+    private static boolean announce(
             Step step,
             ChannelChange change,
             ImmutableRoaringBitmap before,
@@ -103,5 +161,6 @@ public final class SightChanges {
         for (int index = 0; index < events.size(); index++) {
             step.emit(events.get(index).setChannel(index == 0 ? change : withoutLists));
         }
+        return !events.isEmpty();
     }
 }

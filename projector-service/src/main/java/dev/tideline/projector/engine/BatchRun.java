@@ -1,20 +1,24 @@
 package dev.tideline.projector.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tideline.internal.Caller;
+import dev.tideline.internal.JobId;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.Operation.RequestCase;
 import dev.tideline.internal.Reply;
 import dev.tideline.projector.repeat.IdempotencyKey;
 import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.IdempotencyRow;
-import dev.tideline.projector.step.Edit;
+import dev.tideline.projector.rows.JobRow;
+import dev.tideline.projector.rows.Progress;
+import dev.tideline.projector.step.Deferral;
 import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.step.Jobs;
 import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.step.Step;
 import dev.tideline.projector.step.TenantState;
 import dev.tideline.projector.step.Viewer;
+import dev.tideline.projector.store.Budget;
+import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.StoreFailure;
 import dev.tideline.projector.tenant.TenantDecisions;
@@ -24,102 +28,104 @@ import dev.tideline.runtime.event.TokenRules;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.v1.Actor;
-import dev.tideline.v1.Envelope;
 import dev.tideline.v1.OperationResponse;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Runs one batch against an overlay. Its time and randomness come from the batch, so a second run after an abort gives
- * the same bytes.
+ * the same bytes. A small request can be much work, so the batch is bounded by its work, and the rest is deferred.
  */
 final class BatchRun {
     private static final Logger LOG = LoggerFactory.getLogger(BatchRun.class);
-    private static final Map<RequestCase, String> OPERATION_NAMES =
-            Arrays.stream(RequestCase.values()).collect(Collectors.toMap(Function.identity(), BatchRun::operationName));
 
-    /** The operations that never change what a reader may see. */
-    private static final Set<RequestCase> TRAFFIC = EnumSet.of(
-            RequestCase.PUBLISH,
-            RequestCase.PUT_RECORD,
-            RequestCase.DELETE_RECORD,
-            RequestCase.SEND_MESSAGE,
-            RequestCase.EDIT_MESSAGE,
-            RequestCase.DELETE_MESSAGE,
-            RequestCase.ADD_REACTION,
-            RequestCase.REMOVE_REACTION,
-            RequestCase.MARK_READ);
+    /** Above the worst that the limits on requests allow. It stops what nobody thought of. */
+    private static final long OPERATION_BYTES = 64L * 1024 * 1024;
 
-    /**
-     * A small request can make a large event, as a patch of a large record does. Past this much output, the rest of a
-     * batch is handed back, since a batch that filled the heap would do so again after each restart.
-     */
-    private static final int MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
-
-    private static final Reply UNFINISHED =
-            Reply.newBuilder().setUnfinished(true).build();
+    private static final Reply DEFERRED = Reply.newBuilder().setDeferred(true).build();
 
     private final Overlay overlay;
+    private final Steps steps;
+    private final JobQueue jobs;
+    private final long sliceBytes;
     private final long commitMs;
-    private final String commitTime;
     private final SplittableRandom random;
-    private final List<SavedEvent> events = new ArrayList<>();
-    private long outputBytes;
+    private final Map<String, Long> bytesByTenant = new HashMap<>();
+    private long bytes;
 
-    BatchRun(Overlay overlay, long commitMs, long entropy) {
+    BatchRun(Overlay overlay, long sliceBytes, long commitMs, long entropy) {
         this.overlay = overlay;
+        this.sliceBytes = sliceBytes;
         this.commitMs = commitMs;
-        commitTime = Instant.ofEpochMilli(commitMs).toString();
+        steps = new Steps(overlay, commitMs);
+        jobs = new JobQueue(overlay);
         random = new SplittableRandom(entropy);
     }
 
     List<SavedEvent> events() {
-        return events;
+        return steps.events();
     }
 
-    /** Applies all of the operation or none of it. */
+    boolean hasJobs() {
+        return !jobs.isEmpty();
+    }
+
+    /** Applies all of the operation, or its first slice, or none of it. A tenant gets two slices' work, and all together three. */
     Reply run(Operation operation) {
-        if (outputBytes > MAX_OUTPUT_BYTES) {
-            return UNFINISHED;
+        String tenant = operation.getCaller().getTenant();
+        if (bytes >= 3 * sliceBytes || bytesByTenant.getOrDefault(tenant, 0L) >= 2 * sliceBytes) {
+            return DEFERRED;
         }
-        int eventsBefore = events.size();
-        try {
-            Reply reply = attempt(operation);
-            overlay.keep();
-            outputBytes += reply.getSerializedSize();
-            for (int index = eventsBefore; index < events.size(); index++) {
-                outputBytes += events.get(index).encoded().length;
+        Budget budget = OperationKinds.withdraws(operation.getRequestCase())
+                ? Budget.slice(sliceBytes)
+                : new Budget(sliceBytes, OPERATION_BYTES);
+        Reply reply = wholeOrNot(operation, () -> attempt(new Cut(overlay, budget), operation));
+        long used = budget.usedBytes() + reply.getSerializedSize();
+        bytes += used;
+        bytesByTenant.merge(tenant, used, Long::sum);
+        return reply;
+    }
+
+    /** Runs one slice of the job whose turn it is. */
+    void runJob() {
+        Cut cut = new Cut(overlay, Budget.slice(sliceBytes));
+        String tenant = jobs.takeTurn();
+        steps.keep();
+        HeadRow head = Tenants.heads(cut).at(tenant).orEmpty();
+        TenantState state = stateOf(cut, head);
+        JobRow job = head.getDeleted() ? null : Jobs.next(state);
+        if (job != null) {
+            Operation operation = Jobs.operation(state, job.getId().getName()).orEmpty();
+            Viewer viewer = Viewer.admitted(state, operation.getCaller());
+            Reply reply = wholeOrNot(
+                    operation,
+                    () -> resume(head, steps.open(head, viewer, operation, job.getProgress()), job, operation));
+            if (reply.hasFailure()) {
+                steps.advance(head, steps.open(head, viewer, operation, job.getProgress()), operation.getRequestCase());
             }
-            return reply;
-        } catch (StoreFailure failure) {
-            throw failure;
-        } catch (RuntimeException e) {
-            undoTo(eventsBefore);
-            if (e instanceof Refusal refusal) {
-                return Reply.newBuilder().setFailure(refusal.toFailure()).build();
+            if (!reply.hasRunningJob()) {
+                jobs.end(state, job.getId());
+                IdempotencyKey.ofJob(overlay, cut, tenant, job.getId(), commitMs)
+                        .remember(state, head.getEpoch(), reply);
             }
-            LOG.error("request_id={} failed and was set aside", operation.getRequestId(), e);
-            return Reply.newBuilder()
-                    .setFailure(Code.INTERNAL
-                            .because("the operation failed inside Tideline, and nothing of it was applied")
-                            .toFailure())
-                    .build();
+            if (Jobs.next(state) != null) {
+                jobs.enqueue(tenant);
+            }
         }
+        steps.keep();
     }
 
     void renewEpochs() {
-        for (HeadRow head : Tenants.heads(overlay).all()) {
+        Cut cut = Cut.uncharged(overlay);
+        List<HeadRow> heads = new ArrayList<>();
+        Tenants.heads(cut).forEach(heads::add);
+        for (HeadRow head : heads) {
             if (!head.getDeleted()) {
                 Caller system = Caller.newBuilder()
                         .setTenant(head.getTenant())
@@ -130,23 +136,61 @@ final class BatchRun {
                 HeadRow renewed = head.toBuilder()
                         .setEpoch(Epochs.renewed(head.getEpoch(), random))
                         .build();
-                Step step = open(renewed, system, "epoch.renew", "");
+                TenantState state = stateOf(cut, renewed);
+                Step step = steps.open(
+                        renewed,
+                        Viewer.admitted(state, system),
+                        Operation.newBuilder().setCaller(system).build(),
+                        "epoch.renew",
+                        Progress.getDefaultInstance());
                 TenantDecisions.announceEpoch(step, head.getTenant());
-                advance(renewed, step, RequestCase.REQUEST_NOT_SET);
+                // A restored job goes on, and so does its hold.
+                step.suspend(Jobs.row(state, Jobs.EXCLUSIVE).orEmpty().getProgress().toBuilder());
+                steps.advance(renewed, step, RequestCase.REQUEST_NOT_SET);
             }
         }
-        overlay.keep();
+        steps.keep();
     }
 
-    private Reply attempt(Operation operation) {
+    private Reply wholeOrNot(Operation operation, Supplier<Reply> attempt) {
+        try {
+            Reply reply = attempt.get();
+            steps.keep();
+            return reply;
+        } catch (StoreFailure failure) {
+            throw failure;
+        } catch (RuntimeException e) {
+            steps.undo();
+            if (e instanceof Deferral) {
+                return DEFERRED;
+            }
+            if (e instanceof Refusal refusal) {
+                return Reply.newBuilder().setFailure(refusal.toFailure()).build();
+            }
+            LOG.error("request_id={} failed and was set aside", operation.getRequestId(), e);
+            return Reply.newBuilder()
+                    .setFailure(Code.INTERNAL
+                            .because("the operation failed inside Tideline, and was set aside")
+                            .toFailure())
+                    .build();
+        }
+    }
+
+    private Reply attempt(Cut cut, Operation operation) {
         Caller caller = operation.getCaller();
-        HeadRow head = Tenants.heads(overlay).at(caller.getTenant()).find();
-        IdempotencyKey key = new IdempotencyKey(overlay, operation, commitMs);
+        HeadRow head = Tenants.heads(cut).at(caller.getTenant()).find();
+        if (head != null && operation.hasAwaitedJob()) {
+            return outcomeOf(cut, head, operation);
+        }
+        if (head != null && head.getWritesHeld()) {
+            return DEFERRED;
+        }
+        IdempotencyKey key = IdempotencyKey.of(overlay, cut, operation, commitMs);
         IdempotencyRow earlier = head == null ? null : key.earlierUse(head.getEpoch());
         if (head == null || head.getDeleted()) {
             boolean aboutTenant = operation.hasCreateTenant() || operation.hasDeleteTenant();
             if (head != null && earlier != null && aboutTenant) {
-                return answer(key.repeat(stateOf(head), earlier));
+                return key.repeat(stateOf(cut, head), earlier);
             }
             if (!operation.hasCreateTenant() || !caller.getStaff()) {
                 throw TokenRules.noTenant(caller);
@@ -156,28 +200,59 @@ final class BatchRun {
                     .setEpoch(Epochs.first(random))
                     .build();
         }
-        Step step = open(
-                head,
-                caller,
-                requireNonNull(OPERATION_NAMES.get(operation.getRequestCase())),
-                operation.getRequestId());
+        Step step =
+                steps.open(head, Viewer.admit(stateOf(cut, head), caller), operation, Progress.getDefaultInstance());
         if (earlier != null) {
             checkAccess(step, operation);
-            return answer(key.repeat(step.state(), earlier));
+            return key.repeat(step.state(), earlier);
         }
         OperationResponse response =
                 Decisions.decide(step, operation).setSeq(step.head()).build();
-        advance(head, step, operation.getRequestCase());
-        if (step.isUnfinished()) {
-            return UNFINISHED;
+        steps.advance(head, step, operation.getRequestCase());
+        if (step.suspended() != null) {
+            return running(jobs.start(step, operation, random.nextLong(), response));
         }
-        key.remember(step.state(), head.getEpoch(), response);
-        return answer(response);
+        Reply reply = Reply.newBuilder().setResponse(response).build();
+        key.remember(step.state(), head.getEpoch(), reply);
+        return reply;
+    }
+
+    private Reply resume(HeadRow head, Step step, JobRow job, Operation operation) {
+        OperationResponse response = job.getResponse().toBuilder()
+                .mergeFrom(Decisions.resume(step, operation).build())
+                .setSeq(step.head())
+                .build();
+        steps.advance(head, step, operation.getRequestCase());
+        Progress next = step.suspended();
+        if (next != null) {
+            jobs.save(step.state(), job.getId(), next, response);
+            return running(job.getId());
+        }
+        Reply reply = Reply.newBuilder().setResponse(response).build();
+        IdempotencyKey key = IdempotencyKey.of(overlay, step.state().cut(), operation, commitMs);
+        if (key.earlierUse(head.getEpoch()) == null) {
+            key.remember(step.state(), head.getEpoch(), reply);
+        }
+        return reply;
+    }
+
+    private Reply outcomeOf(Cut cut, HeadRow head, Operation await) {
+        JobId id = await.getAwaitedJob();
+        TenantState state = stateOf(cut, head);
+        IdempotencyKey outcome = IdempotencyKey.ofJob(overlay, cut, head.getTenant(), id, commitMs);
+        IdempotencyRow ended = head.getDeleted() ? null : outcome.earlierUse(head.getEpoch());
+        if (ended != null) {
+            return outcome.repeat(state, ended);
+        }
+        if (head.getDeleted()
+                || !Jobs.row(state, id.getName()).orEmpty().getId().equals(id)) {
+            throw Code.NOT_FOUND.because("the tenant was deleted during the operation");
+        }
+        return running(id);
     }
 
     /** Only the decision knows what access an operation needs, so a repeat is decided again and then undone. */
     private void checkAccess(Step step, Operation operation) {
-        int eventsBefore = events.size();
         try {
             Decisions.decide(step, operation);
         } catch (Refusal refusal) {
@@ -187,66 +262,14 @@ final class BatchRun {
                 throw refusal;
             }
         }
-        undoTo(eventsBefore);
+        steps.undo();
     }
 
-    private Step open(HeadRow head, Caller caller, String operationName, String requestId) {
-        TenantState state = stateOf(head);
-        Edit edit = new Edit(overlay, state);
-        long atMs = Math.max(commitMs, head.getAtMs());
-        Envelope template = Envelope.newBuilder()
-                .setTenant(head.getTenant())
-                .setEpoch(head.getEpoch())
-                .setSeq(head.getSeq())
-                .setAtMs(atMs)
-                .setSchemaVersion(1)
-                .setOperation(operationName)
-                .setPlane(caller.getStaff() ? "staff" : "client")
-                .setOccurredAt(
-                        atMs == commitMs
-                                ? commitTime
-                                : Instant.ofEpochMilli(atMs).toString())
-                .setActor(caller.getActor())
-                .setDoor(caller.getDoor())
-                .setRequestId(requestId)
-                .build();
-        return new Step(Viewer.admit(state, caller), template, event -> Appliers.apply(edit, event), events);
+    private static TenantState stateOf(Cut cut, HeadRow head) {
+        return TenantState.of(cut, head.getTenant(), head.getEpoch());
     }
 
-    private void advance(HeadRow head, Step step, RequestCase request) {
-        if (step.head() > head.getSeq()) {
-            overlay.put(
-                    Tenants.heads(overlay).at(head.getTenant()),
-                    head.toBuilder()
-                            .setSeq(step.head())
-                            .setAtMs(step.nowMs())
-                            .setDeleted(request == RequestCase.DELETE_TENANT)
-                            .setAccessSeq(TRAFFIC.contains(request) ? head.getAccessSeq() : step.head())
-                            .build());
-        }
-    }
-
-    private void undoTo(int eventCount) {
-        overlay.undo();
-        events.subList(eventCount, events.size()).clear();
-    }
-
-    private TenantState stateOf(HeadRow head) {
-        return TenantState.of(overlay, head.getTenant(), head.getEpoch());
-    }
-
-    private static Reply answer(OperationResponse response) {
-        return Reply.newBuilder().setResponse(response).build();
-    }
-
-    /** SEND_MESSAGE gives {@code message.send}. */
-    private static String operationName(RequestCase request) {
-        return switch (request) {
-            case PUBLISH -> "events.publish";
-            case GRANT -> "access.grant";
-            case REVOKE -> "access.revoke";
-            case UNBAN -> "member.unban";
-            default -> request.name().toLowerCase(Locale.ROOT).replaceFirst("([a-z]+)_(.*)", "$2.$1");
-        };
+    private static Reply running(JobId id) {
+        return Reply.newBuilder().setRunningJob(id).build();
     }
 }

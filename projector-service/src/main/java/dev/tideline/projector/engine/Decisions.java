@@ -4,7 +4,9 @@ import dev.tideline.internal.Operation;
 import dev.tideline.projector.access.Publishing;
 import dev.tideline.projector.access.ScopeDecisions;
 import dev.tideline.projector.channel.ChannelDecisions;
+import dev.tideline.projector.channel.SightChanges;
 import dev.tideline.projector.member.MemberDecisions;
+import dev.tideline.projector.member.MemberErasure;
 import dev.tideline.projector.member.Revocations;
 import dev.tideline.projector.member.Roles;
 import dev.tideline.projector.message.MessageDecisions;
@@ -42,7 +44,8 @@ final class Decisions {
             case SET_MEMBER_ROLES -> MemberDecisions.setRoles(step, operation.getSetMemberRoles());
             case REMOVE_MEMBER -> MemberDecisions.remove(step, operation.getRemoveMember());
             case UNBAN -> MemberDecisions.unban(step, operation.getUnban());
-            case ERASE_MEMBER -> MemberDecisions.erase(step, operation.getEraseMember());
+            case ERASE_MEMBER ->
+                MemberErasure.start(step, operation.getEraseMember().getId());
             case REVOKE_TOKENS -> Revocations.revoke(step, tenant, operation.getRevokeTokens());
             case CREATE_ROLE -> Roles.create(step, operation.getCreateRole());
             case UPDATE_ROLE -> Roles.update(step, operation.getUpdateRole());
@@ -76,6 +79,19 @@ final class Decisions {
             case REQUEST_NOT_SET ->
                 throw Code.UNIMPLEMENTED.because(
                         "this projector does not know the operation: upgrade projectors before ingest");
+        };
+    }
+
+    /** The next slice of a job. Where its first slices changed nothing that the checks read, that is the decision again. */
+    static OperationResponse.Builder resume(Step step, Operation operation) {
+        return switch (step.resumed().getKindCase()) {
+            case SIGHT_CHANGE -> {
+                SightChanges.announce(step, step.resumed().getSightChange());
+                yield Step.response();
+            }
+            case MEMBER_ERASURE ->
+                MemberErasure.resume(step, operation.getEraseMember().getId());
+            case MEMBER_LOOKUP, MARK_READ, LAST_DELETED_BRAND_ID, KIND_NOT_SET -> decide(step, operation);
         };
     }
 }

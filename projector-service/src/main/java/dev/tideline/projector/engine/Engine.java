@@ -8,50 +8,53 @@ import dev.tideline.internal.Query;
 import dev.tideline.internal.Reply;
 import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.PartitionRow;
-import dev.tideline.projector.step.Edit;
 import dev.tideline.projector.step.SavedEvent;
-import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.CachedStore;
+import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.Overlay;
+import dev.tideline.projector.store.SharedStore;
 import dev.tideline.projector.store.Table;
 import dev.tideline.projector.tenant.Tenants;
 import dev.tideline.runtime.failure.SetupProblem;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's state. One thread runs batches; any thread may ask, and reads one cut. */
 public final class Engine {
-    private static final int FORMAT_VERSION = 2;
+    /** The work between two turns of other tenants: some tens of milliseconds. */
+    public static final long SLICE_BYTES = 8L * 1024 * 1024;
+
+    private static final int FORMAT_VERSION = 3;
+
     /** Its rows are valid in the present format, so only its marker is rewritten. */
     private static final int OLDEST_FORMAT_VERSION = 1;
 
+    private static final long PAGE_BYTES = 32L * 1024 * 1024;
+    private static final long READ_BYTES = 512L * 1024 * 1024;
     private static final int VIEW_OVERHEAD_BYTES = 1000;
     private static final Table<PartitionRow> PARTITION = Table.uncached('P', PartitionRow.getDefaultInstance());
-    private static final Answer GONE = Answer.newBuilder().setMovedTo("").build();
 
-    private final CachedStore store;
+    private final SharedStore store;
     private final Cache<Query, Answer> views;
     private final Snapshots snapshots;
     private final int keepEvents;
+    private final long sliceBytes;
     private final Sweeper sweeper = new Sweeper();
-    private final ReadWriteLock lock = new ReentrantReadWriteLock();
     private final Set<String> uncommittedTenants = ConcurrentHashMap.newKeySet();
     private @Nullable PartitionRow unwrittenMarker;
-    private boolean closed;
 
-    /** What a batch gave: a reply for each operation, and the events in order. */
-    public record Outcome(List<Reply> replies, List<SavedEvent> events) {}
+    /** What a batch gave: a reply for each operation, the events in order, and whether jobs wait for the next batch. */
+    public record Outcome(List<Reply> replies, List<SavedEvent> events, boolean jobsPending) {}
 
-    public Engine(ByteStore bytes, int partitionCount, int keepEvents, long cacheBytes) {
-        store = new CachedStore(bytes, cacheBytes);
+    public Engine(ByteStore bytes, int partitionCount, int keepEvents, long cacheBytes, long sliceBytes) {
+        store = new SharedStore(new CachedStore(bytes, cacheBytes));
         views = Caffeine.newBuilder()
                 .executor(Runnable::run)
                 .maximumWeight(cacheBytes / 64)
@@ -59,11 +62,12 @@ public final class Engine {
                 .build();
         snapshots = new Snapshots(cacheBytes / 8);
         this.keepEvents = keepEvents;
+        this.sliceBytes = sliceBytes;
         PartitionRow expected = PartitionRow.newBuilder()
                 .setFormatVersion(FORMAT_VERSION)
                 .setPartitionCount(partitionCount)
                 .build();
-        PartitionRow found = store.in(PARTITION).find();
+        PartitionRow found = Cut.uncharged(store.newOverlay()).in(PARTITION).find();
         if (found != null
                 && (found.getPartitionCount() != partitionCount
                         || found.getFormatVersion() < OLDEST_FORMAT_VERSION
@@ -76,68 +80,59 @@ public final class Engine {
     }
 
     public Outcome run(OperationBatch batch, long commitMs) {
-        Overlay overlay = new Overlay(store);
-        BatchRun run = new BatchRun(overlay, commitMs, batch.getEntropy());
+        Overlay overlay = store.newOverlay();
+        BatchRun run = new BatchRun(overlay, sliceBytes, commitMs, batch.getEntropy());
         if (batch.getRenewEpochs()) {
             run.renewEpochs();
         }
+        if (run.hasJobs()) {
+            run.runJob();
+        }
         List<Reply> replies = batch.getOperationsList().stream().map(run::run).toList();
         extendTails(overlay, run.events());
-        if (unwrittenMarker != null) {
-            overlay.put(overlay.in(PARTITION), unwrittenMarker);
-            unwrittenMarker = null;
-        }
         write(overlay);
-        return new Outcome(replies, run.events());
+        return new Outcome(replies, run.events(), run.hasJobs());
     }
 
-    /** Deletes up to about {@code budget} rows that are out of reach, and tells whether it found any. */
-    public boolean sweep(long nowMs, int budget) {
-        Overlay overlay = new Overlay(store);
-        sweeper.sweep(overlay, nowMs, budget);
+    /** Does about a slice of the work that deletions have left, and tells whether it found any. */
+    public boolean sweep(long nowMs) {
+        Overlay overlay = store.newOverlay();
+        sweeper.sweep(overlay, nowMs, sliceBytes);
         write(overlay);
         return !overlay.isEmpty();
     }
 
     /** The answer may hold state that is not committed yet; its seq says what must be before it is shown. */
     public Answer ask(Query query) {
-        lock.readLock().lock();
-        try {
-            if (closed) {
-                return GONE;
-            }
-            Answer answer = withCommitment(Queries.answer(store, snapshots, query), query);
-            if (query.hasView() && answer.hasResult()) {
-                views.put(query, answer);
-            }
-            return answer;
-        } finally {
-            lock.readLock().unlock();
+        Answer answer = store.read(new Budget(PAGE_BYTES, READ_BYTES), reading -> {
+            // Asked first, as batches may be run and committed during a long read.
+            boolean committed = isCommitted(query);
+            return Queries.answer(reading, snapshots, query)
+                    .setCommitted(committed)
+                    .build();
+        });
+        if (answer != null && query.hasView() && answer.hasResult()) {
+            views.put(query, answer);
         }
+        return answer == null ? Queries.ASK_AGAIN : answer;
     }
 
     /** What {@link #ask} would give, if it is a view that still holds and can be had without waiting; else null. */
     public @Nullable Answer recall(Query query) {
         Answer known = query.hasView() ? views.getIfPresent(query) : null;
-        if (known == null || !lock.readLock().tryLock()) {
-            return null;
-        }
-        try {
-            HeadRow head = closed
-                    ? null
-                    : Tenants.heads(store).at(query.getCaller().getTenant()).find();
-            boolean holds =
-                    head != null && head.getEpoch().equals(known.getEpoch()) && head.getAccessSeq() <= known.getSeq();
-            return head != null && holds ? withCommitment(known.toBuilder().setSeq(head.getSeq()), query) : null;
-        } finally {
-            lock.readLock().unlock();
-        }
-    }
-
-    private Answer withCommitment(Answer.Builder answer, Query query) {
-        return answer.setCommitted(
-                        !uncommittedTenants.contains(query.getCaller().getTenant()))
-                .build();
+        Answer recalled = known == null
+                ? null
+                : store.peek(cut -> {
+                    HeadRow head =
+                            Tenants.heads(cut).at(query.getCaller().getTenant()).orEmpty();
+                    return head.getEpoch().equals(known.getEpoch()) && head.getAccessSeq() <= known.getSeq()
+                            ? known.toBuilder()
+                                    .setSeq(head.getSeq())
+                                    .setCommitted(isCommitted(query))
+                                    .build()
+                            : Queries.ASK_AGAIN;
+                });
+        return recalled == null || recalled.hasMovedTo() ? null : recalled;
     }
 
     /** Everything that has been run is now committed. */
@@ -147,11 +142,15 @@ public final class Engine {
 
     /** Waits for the queries under way, so that the store can be closed. */
     public void close() {
-        exclusively(() -> closed = true);
+        store.close();
+    }
+
+    private boolean isCommitted(Query query) {
+        return !uncommittedTenants.contains(query.getCaller().getTenant());
     }
 
     private void extendTails(Overlay overlay, List<SavedEvent> events) {
-        Map<String, List<SavedEvent>> byTenant = new HashMap<>();
+        Map<String, List<SavedEvent>> byTenant = new LinkedHashMap<>();
         for (SavedEvent event : events) {
             List<SavedEvent> own = byTenant.computeIfAbsent(event.origin().getTenant(), tenant -> new ArrayList<>());
             own.add(event);
@@ -160,37 +159,24 @@ public final class Engine {
             }
         }
         uncommittedTenants.addAll(byTenant.keySet());
+        Budget erasing = Budget.slice(sliceBytes / 2);
+        Budget trimming = Budget.slice(sliceBytes / 2);
         byTenant.forEach((tenant, own) -> {
             if (!own.isEmpty()) {
-                Tail.extend(
-                        new Edit(
-                                overlay,
-                                TenantState.of(
-                                        overlay, tenant, own.get(0).origin().getEpoch())),
-                        own,
-                        keepEvents);
+                Tail tail = new Tail(overlay, own.get(0).origin());
+                long addedBytes = tail.extend(own);
+                TailErasures.carryOut(overlay, erasing, own);
+                tail.trim(trimming, addedBytes, own.get(own.size() - 1).seq(), keepEvents);
             }
         });
     }
 
+    /** Nothing of the present format is written without its marker, which keeps an older build out. */
     private void write(Overlay overlay) {
-        if (!overlay.isEmpty()) {
-            exclusively(() -> {
-                // A write that fails halfway leaves no cut to read.
-                boolean wasClosed = closed;
-                closed = true;
-                overlay.writeThrough();
-                closed = wasClosed;
-            });
+        if (unwrittenMarker != null && !overlay.isEmpty()) {
+            overlay.put(Cut.uncharged(overlay).in(PARTITION), unwrittenMarker);
+            unwrittenMarker = null;
         }
-    }
-
-    private void exclusively(Runnable action) {
-        lock.writeLock().lock();
-        try {
-            action.run();
-        } finally {
-            lock.writeLock().unlock();
-        }
+        store.write(overlay);
     }
 }

@@ -10,6 +10,7 @@ import dev.tideline.projector.access.ScopeReads;
 import dev.tideline.projector.access.Scopes;
 import dev.tideline.projector.channel.ChannelReads;
 import dev.tideline.projector.channel.Channels;
+import dev.tideline.projector.channel.MemberChannels;
 import dev.tideline.projector.member.MemberReads;
 import dev.tideline.projector.member.Members;
 import dev.tideline.projector.message.MessageReads;
@@ -19,18 +20,25 @@ import dev.tideline.projector.rows.MemberRow;
 import dev.tideline.projector.step.TenantState;
 import dev.tideline.projector.step.Viewer;
 import dev.tideline.projector.store.Cut;
+import dev.tideline.projector.store.SharedStore;
 import dev.tideline.projector.tenant.CustomEmoji;
 import dev.tideline.projector.tenant.Tenants;
 import dev.tideline.runtime.event.TokenRules;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.v1.Grant;
 
 /** Sends each query to its read. */
 final class Queries {
+    /** No answer can be given just now. */
+    static final Answer ASK_AGAIN = Answer.newBuilder().setMovedTo("").build();
+
+    /** Above the largest answer that the limits on writes allow. A store of format 2 was not held to them. */
+    private static final int MAX_ANSWER_BYTES = 48 * 1024 * 1024;
+
     private Queries() {}
 
-    static Answer.Builder answer(Cut cut, Snapshots snapshots, Query query) {
+    static Answer.Builder answer(SharedStore.Reading reading, Snapshots snapshots, Query query) {
+        Cut cut = reading.cut();
         HeadRow head = Tenants.heads(cut).at(query.getCaller().getTenant()).orEmpty();
         Answer.Builder answer = Answer.newBuilder()
                 .setEpoch(head.getEpoch())
@@ -40,8 +48,20 @@ final class Queries {
             if (head.getSeq() == 0 || head.getDeleted()) {
                 throw TokenRules.noTenant(query.getCaller());
             }
-            Viewer viewer = Viewer.admit(TenantState.of(cut, head.getTenant(), head.getEpoch()), query.getCaller());
-            return answer.setResult(read(viewer, head, snapshots, query).toByteString());
+            TenantState state = TenantState.of(cut, head.getTenant(), head.getEpoch());
+            Viewer viewer = Viewer.admit(state, query.getCaller());
+            if (head.getReadsHeld() || (query.hasTail() && TailErasures.arePending(state))) {
+                return answer.setMovedTo("");
+            }
+            if (!query.hasTail()) {
+                // The tail changes most, and nothing else reads it.
+                reading.narrowTo(state.space(), Tail.chunks(state).key());
+            }
+            MessageLite result = read(viewer, head, snapshots, query);
+            if (result.getSerializedSize() > MAX_ANSWER_BYTES) {
+                throw Code.RESOURCE_EXHAUSTED.because("the answer would be larger than the limit of 48 MiB");
+            }
+            return answer.setResult(result.toByteString());
         } catch (Refusal refusal) {
             return answer.setFailure(refusal.toFailure());
         }
@@ -87,15 +107,16 @@ final class Queries {
         MemberRow member = viewer.requireMember();
         View.Builder view = View.newBuilder()
                 .setMemberNumber(member.getNumber())
+                .setJoinedSeq(member.getJoinedSeq())
                 .setRejoinedSeq(member.getRejoined() ? member.getJoinedSeq() : 0)
-                .addAllChannels(Channels.accessOf(viewer.state(), member));
-        for (Grant grant : Scopes.grants(viewer.state(), member.getNumber()).all()) {
+                .addAllChannels(new MemberChannels(viewer.state(), member).all());
+        Scopes.grants(viewer.state(), member.getNumber()).forEach(grant -> {
             if (grant.getBrandId().isEmpty()) {
                 view.addWorkspaceIds(grant.getWorkspaceId());
             } else {
                 view.addBrandIds(grant.getBrandId());
             }
-        }
+        });
         return view.build();
     }
 }

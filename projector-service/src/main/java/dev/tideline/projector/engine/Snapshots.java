@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tideline.internal.ChannelAccess;
 import dev.tideline.projector.channel.Channels;
+import dev.tideline.projector.channel.MemberChannels;
 import dev.tideline.projector.member.MemberReads;
 import dev.tideline.projector.member.Members;
 import dev.tideline.projector.member.Roles;
@@ -49,7 +50,7 @@ final class Snapshots {
             MemberRow member = viewer.requireMember();
             snapshot.setMe(Members.shown(state, member));
             MemberKey key = new MemberKey(head.getTenant(), member.getNumber());
-            for (ChannelAccess seen : current(access, key, head, () -> Channels.accessOf(state, member))) {
+            for (ChannelAccess seen : current(access, key, head, () -> new MemberChannels(state, member).all())) {
                 snapshot.addChannels(Channels.row(state, seen.getChannelId())
                                 .orEmpty()
                                 .getChannel())

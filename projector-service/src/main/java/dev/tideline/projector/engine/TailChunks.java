@@ -11,7 +11,7 @@ import java.util.List;
 final class TailChunks {
     private TailChunks() {}
 
-    static TailChunkRow pack(List<ByteString> events) {
+    static TailChunkRow.Builder pack(List<ByteString> events) {
         TailChunkRow.Builder row = TailChunkRow.newBuilder();
         ByteBuffer previous = ByteBuffer.allocate(0);
         for (ByteString event : events) {
@@ -21,7 +21,7 @@ final class TailChunks {
             row.addSharedLengths(shared).addRests(event.substring(shared));
             previous = bytes;
         }
-        return row.build();
+        return row;
     }
 
     static List<ByteString> unpack(TailChunkRow row) {

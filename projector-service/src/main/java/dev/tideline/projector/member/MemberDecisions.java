@@ -1,11 +1,9 @@
 package dev.tideline.projector.member;
 
 import dev.tideline.projector.channel.SightChanges;
-import dev.tideline.projector.message.MessageDecisions;
-import dev.tideline.projector.record.RecordDecisions;
 import dev.tideline.projector.rows.MemberRow;
 import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.step.Jobs;
 import dev.tideline.projector.step.SentFields;
 import dev.tideline.projector.step.Step;
 import dev.tideline.runtime.event.OwnType;
@@ -13,8 +11,6 @@ import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.v1.AddMemberRequest;
 import dev.tideline.v1.Envelope;
-import dev.tideline.v1.EraseMemberRequest;
-import dev.tideline.v1.Erasure;
 import dev.tideline.v1.Member;
 import dev.tideline.v1.MemberChange;
 import dev.tideline.v1.OperationResponse;
@@ -23,12 +19,9 @@ import dev.tideline.v1.SetMemberRolesRequest;
 import dev.tideline.v1.UnbanRequest;
 import dev.tideline.v1.UpdateMemberRequest;
 import java.util.List;
-import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
-/** Adding, changing, removing and erasing members. */
+/** Adding, changing and removing members. */
 public final class MemberDecisions {
-    /** How many messages or records one slice of EraseMember deletes. */
-    private static final int ERASED_AT_ONCE = 1000;
 
     private MemberDecisions() {}
 
@@ -37,6 +30,9 @@ public final class MemberDecisions {
         MemberRow before = Members.row(step.state(), request.getId()).orEmpty();
         if (before.getNumber() != 0) {
             throw Code.ALREADY_EXISTS.because("member " + Refusal.quote(request.getId()) + " already exists");
+        }
+        if (before.hasMember()) {
+            Jobs.awaitErasure(step.state(), request.getId());
         }
         if (before.getBanned()) {
             throw Code.FAILED_PRECONDITION.because(Refusal.quote(request.getId()) + " is banned: call Unban first");
@@ -81,8 +77,8 @@ public final class MemberDecisions {
         SightChanges.causedBy(
                 step,
                 event(step, OwnType.MEMBER_UPDATED, after, row.getNumber()).addChangedFields("role_ids"),
-                MutableRoaringBitmap.bitmapOf(row.getNumber()),
-                channel -> channel.getRoleIdsCount() > 0);
+                row.getNumber(),
+                Roles.inOneOnly(before.getRoleIdsList(), roleIds));
         return Step.response().setMember(after);
     }
 
@@ -103,34 +99,7 @@ public final class MemberDecisions {
         return Step.response();
     }
 
-    /** Goes slice by slice. The member leaves last, so that an admin who erases itself can finish. */
-    public static OperationResponse.Builder erase(Step step, EraseMemberRequest request) {
-        step.viewer().requireAdmin();
-        String id = request.getId();
-        MemberRow row = Members.row(step.state(), id).find();
-        if (row == null) {
-            throw Hidden.notFound("member", id, false);
-        }
-        if (row.getErased()) {
-            return Step.response();
-        }
-        if (!MessageDecisions.deleteAuthoredBy(step, id, ERASED_AT_ONCE)
-                || !RecordDecisions.deleteOwnedBy(step, id, ERASED_AT_ONCE)) {
-            step.leaveUnfinished();
-            return Step.response();
-        }
-        if (row.getNumber() != 0) {
-            leave(step, row, false);
-        }
-        step.emit(step.event(OwnType.MEMBER_ERASED, Audiences.PLATFORM, id)
-                .setErasure(Erasure.newBuilder()
-                        .setSinceMs(row.getFirstJoinedAtMs())
-                        .setMemberId(id)
-                        .addAllSeqs(Members.seqsNaming(step.state(), id))));
-        return Step.response();
-    }
-
-    private static void leave(Step step, MemberRow row, boolean ban) {
+    static void leave(Step step, MemberRow row, boolean ban) {
         Member idOnly = Member.newBuilder().setId(row.getMember().getId()).build();
         Envelope.Builder event = event(step, OwnType.MEMBER_LEFT, idOnly, row.getNumber());
         event.getMemberBuilder().setBanned(ban);

@@ -10,7 +10,9 @@ import dev.tideline.projector.rows.MemberRow;
 import dev.tideline.projector.rows.RosterRow;
 import dev.tideline.projector.rows.SeqRow;
 import dev.tideline.projector.step.Edit;
+import dev.tideline.projector.step.ErasedSeqs;
 import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.step.Quota;
 import dev.tideline.projector.step.TenantState;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Table;
@@ -19,6 +21,7 @@ import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Member;
 import dev.tideline.v1.MemberChange;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
@@ -49,10 +52,6 @@ public final class Members {
         return row;
     }
 
-    public static List<Integer> numbersOf(TenantState state, List<String> ids) {
-        return ids.stream().map(id -> require(state, id).getNumber()).distinct().toList();
-    }
-
     /** The numbers of the present members. Other sets may hold stale numbers, so they count only within this one. */
     public static ImmutableRoaringBitmap everyone(TenantState state) {
         return MemberSets.read(state.in(ROSTER).orEmpty().getMembers());
@@ -73,13 +72,13 @@ public final class Members {
             return member;
         }
         List<String> roleIds = member.getRoleIdsList().stream()
-                .filter(id -> Roles.row(state, id).exists())
+                .filter(id -> Roles.exists(state, id))
                 .toList();
         return member.toBuilder().clearRoleIds().addAllRoleIds(roleIds).build();
     }
 
-    static List<Long> seqsNaming(TenantState state, String id) {
-        return state.in(NAMED_AT).at(id).all().stream().map(SeqRow::getSeq).toList();
+    static Optional<List<Long>> seqsNaming(TenantState state, String id) {
+        return ErasedSeqs.filedUnder(state.in(NAMED_AT).at(id));
     }
 
     public static void applyJoined(Edit edit, Envelope event) {
@@ -135,6 +134,7 @@ public final class Members {
                         .build());
         edit.abandon(Scopes.grants(state, number).key());
         edit.abandon(Channels.places(state, number).key());
+        Quota.dropMember(edit, number);
     }
 
     public static void applyUnbanned(Edit edit, Envelope event) {
@@ -148,8 +148,8 @@ public final class Members {
         edit.put(
                 row(state, id),
                 row(state, id).orEmpty().toBuilder().setErased(true).build());
-        edit.deleteAll(state.in(NAMED_AT).at(id));
-        edit.deleteAll(Messages.authoredBy(state, id));
-        edit.deleteAll(KeptResponses.aboutMember(state, id));
+        edit.discardBefore(state.in(NAMED_AT).at(id), event.getSeq());
+        KeptResponses.erase(edit, KeptResponses.aboutMember(state, id), event.getSeq());
+        edit.discardBefore(Messages.authoredBy(state, id), event.getSeq());
     }
 }

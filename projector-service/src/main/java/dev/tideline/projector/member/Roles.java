@@ -1,7 +1,6 @@
 package dev.tideline.projector.member;
 
 import com.google.protobuf.ByteString;
-import dev.tideline.projector.channel.Channels;
 import dev.tideline.projector.channel.SightChanges;
 import dev.tideline.projector.rows.RoleRow;
 import dev.tideline.projector.step.Audiences;
@@ -20,10 +19,10 @@ import dev.tideline.v1.Envelope;
 import dev.tideline.v1.OperationResponse;
 import dev.tideline.v1.Role;
 import dev.tideline.v1.UpdateRoleRequest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /** Roles: their rows, decisions and appliers. */
 public final class Roles {
@@ -37,11 +36,24 @@ public final class Roles {
     }
 
     public static List<Role> all(TenantState state) {
-        return state.in(ROLES).all().stream().map(RoleRow::getRole).toList();
+        List<Role> roles = new ArrayList<>();
+        state.in(ROLES).forEach(row -> roles.add(row.getRole()));
+        return roles;
     }
 
-    public static ImmutableRoaringBitmap holders(TenantState state, String id) {
-        return MemberSets.read(row(state, id).orEmpty().getHolders());
+    public static boolean exists(TenantState state, String id) {
+        return row(state, id).exists();
+    }
+
+    public static ByteString holders(TenantState state, String id) {
+        return row(state, id).orEmpty().getHolders();
+    }
+
+    /** The ids that are in just one of the lists. */
+    static List<String> inOneOnly(List<String> ids, List<String> others) {
+        return Stream.concat(ids.stream(), others.stream())
+                .filter(id -> ids.contains(id) != others.contains(id))
+                .toList();
     }
 
     /** The distinct ids, each of which must be a role. */
@@ -81,8 +93,8 @@ public final class Roles {
                 step,
                 step.event(OwnType.ROLE_DELETED, Audiences.EVERYONE, role.getId())
                         .setRole(role),
-                Members.everyone(step.state()),
-                channel -> channel.getRoleIdsList().contains(role.getId()));
+                0,
+                List.of(role.getId()));
         return Step.response().setRole(role);
     }
 
@@ -93,22 +105,19 @@ public final class Roles {
 
     public static void applyDeleted(Edit edit, Envelope event) {
         edit.delete(row(edit.state(), event.getRole().getId()));
-        Channels.dropRole(edit, event.getRole().getId());
     }
 
     static void moveHolder(Edit edit, int number, List<String> from, List<String> to) {
-        Stream.concat(from.stream(), to.stream())
-                .filter(id -> from.contains(id) != to.contains(id))
-                .forEach(id -> {
-                    Slot<RoleRow> slot = row(edit.state(), id);
-                    RoleRow role = slot.find();
-                    if (role != null) {
-                        ByteString holders = to.contains(id)
-                                ? MemberSets.with(role.getHolders(), List.of(number))
-                                : MemberSets.without(role.getHolders(), List.of(number));
-                        edit.put(slot, role.toBuilder().setHolders(holders).build());
-                    }
-                });
+        inOneOnly(from, to).forEach(id -> {
+            Slot<RoleRow> slot = row(edit.state(), id);
+            RoleRow role = slot.find();
+            if (role != null) {
+                ByteString holders = to.contains(id)
+                        ? MemberSets.with(role.getHolders(), List.of(number))
+                        : MemberSets.without(role.getHolders(), List.of(number));
+                edit.put(slot, role.toBuilder().setHolders(holders).build());
+            }
+        });
     }
 
     private static OperationResponse.Builder put(Step step, Role role) {

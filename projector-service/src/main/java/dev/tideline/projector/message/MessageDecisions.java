@@ -1,12 +1,14 @@
 package dev.tideline.projector.message;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tideline.projector.channel.Channels;
+import dev.tideline.projector.rows.IdRow;
+import dev.tideline.projector.rows.Progress;
 import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.Hidden;
 import dev.tideline.projector.step.Step;
 import dev.tideline.projector.step.Viewer;
+import dev.tideline.projector.store.Garbage;
+import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.unread.Unread;
 import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.event.Names;
@@ -23,7 +25,6 @@ import dev.tideline.v1.Permission;
 import dev.tideline.v1.Reaction;
 import dev.tideline.v1.ReactionChange;
 import dev.tideline.v1.SendMessageRequest;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,18 +102,25 @@ public final class MessageDecisions {
         return Step.response().setMessage(emit(step, event));
     }
 
-    /** Deletes up to {@code most} of a member's messages, and tells whether that was all of them. */
-    public static boolean deleteAuthoredBy(Step step, String memberId, int most) {
-        List<MessageId> ids = new ArrayList<>();
-        Messages.authoredBy(step.state(), memberId).scan(Key.ROOT, (key, row) -> {
-            MessageId id = MessageId.parse(row.getId());
-            if (Channels.row(step.state(), id.channelId()).exists()) {
-                ids.add(id);
+    /** Deletes a member's messages for as long as the budget lasts, and tells whether that was all of them. */
+    public static boolean deleteAuthoredBy(Step step, String memberId, Progress.MemberErasure.Builder next) {
+        Slot<IdRow> authored = Messages.authoredBy(step.state(), memberId);
+        Key from = authored.at(next.getNextMessageSeq()).key().orLater(Garbage.firstLive(authored));
+        for (Map.Entry<Key, IdRow> row = authored.first(from);
+                row != null;
+                row = authored.first(row.getKey().next())) {
+            MessageId id = MessageId.parse(row.getValue().getId());
+            Message message = Messages.find(step.state(), id);
+            // Else it went with its channel.
+            if (message != null) {
+                remove(step, message);
             }
-            return ids.size() < most;
-        });
-        ids.forEach(id -> remove(step, requireNonNull(Messages.find(step.state(), id))));
-        return ids.size() < most;
+            next.setNextMessageSeq(id.seq() + 1);
+            if (step.isSpent()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The message, deleted or not, whose channel the viewer must see. */
@@ -145,15 +153,17 @@ public final class MessageDecisions {
 
     private static Message remove(Step step, Message message) {
         MessageId id = MessageId.parse(message.getId());
+        Erasure.Builder order = Erasure.newBuilder().setSinceMs(message.getCreatedAtMs());
+        Messages.updatesOf(step.state(), id)
+                .ifPresentOrElse(
+                        seqs -> order.addSeqs(id.seq()).addAllSeqs(seqs), () -> order.setMessageId(message.getId()));
         Message deleted = emit(
                 step,
                 event(
                                 step,
                                 OwnType.MESSAGE_DELETED,
                                 message.toBuilder().clearText().clearReactions().setDeleted(true))
-                        .setErasure(Erasure.newBuilder()
-                                .setSinceMs(message.getCreatedAtMs())
-                                .addAllSeqs(Messages.seqsOf(step.state(), id))));
+                        .setErasure(order));
         announceReplyCount(step, id);
         return deleted;
     }

@@ -32,7 +32,7 @@ public final class MessageReads {
                 ? 0
                 : MessageDecisions.rootSeq(MessageDecisions.seen(viewer, request.getThreadRootId()), channelId);
         Slot<Message> history = Messages.history(viewer.state(), channelId, rootSeq);
-        Page<Message> page = new Page<>(history.key(), "", limit);
+        Page<Message> page = new Page<>(history, "", limit);
         history.scan(
                 request.getBeforeSeq() == 0
                         ? Key.ROOT
@@ -48,10 +48,13 @@ public final class MessageReads {
     public static GetMessagesResponse get(Viewer viewer, GetMessagesRequest request) {
         Names.checkCount("ids", request.getIdsCount(), MAX_LIMIT);
         GetMessagesResponse.Builder response = GetMessagesResponse.newBuilder();
+        long bytes = 0;
         for (String id : new LinkedHashSet<>(request.getIdsList())) {
             Message message = Messages.find(viewer.state(), MessageId.parse(id));
             if (message != null && viewer.sees(Audiences.channel(message.getChannelId()))) {
                 response.addMessages(message);
+                bytes += message.getSerializedSize();
+                Page.checkBatchSize("messages", bytes);
             }
         }
         return response.build();

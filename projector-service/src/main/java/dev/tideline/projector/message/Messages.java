@@ -1,12 +1,15 @@
 package dev.tideline.projector.message;
 
 import com.google.protobuf.MessageLite;
+import com.google.protobuf.StringValue;
 import dev.tideline.projector.channel.Channels;
 import dev.tideline.projector.repeat.KeptResponses;
 import dev.tideline.projector.rows.IdRow;
 import dev.tideline.projector.rows.Mark;
 import dev.tideline.projector.rows.SeqRow;
+import dev.tideline.projector.rows.TextReference;
 import dev.tideline.projector.step.Edit;
+import dev.tideline.projector.step.ErasedSeqs;
 import dev.tideline.projector.step.TenantState;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Table;
@@ -15,7 +18,7 @@ import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Message;
 import dev.tideline.v1.ReactionChange;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The rows about messages, and the events that change them. */
@@ -30,7 +33,25 @@ public final class Messages {
     private static final Table<Mark> REACTORS = Table.uncached('x', Mark.getDefaultInstance());
     private static final Table<IdRow> AUTHORED = Table.uncached('a', IdRow.getDefaultInstance());
 
+    /** The long texts that the tail's events hold, by message and digest, and the last event that holds each. */
+    private static final Table<StringValue> TEXTS = Table.uncached('V', StringValue.getDefaultInstance());
+
+    private static final Table<SeqRow> TEXT_LAST_USES = Table.uncached('W', SeqRow.getDefaultInstance());
+
     private Messages() {}
+
+    public static boolean isLive(TenantState state, String id) {
+        Message message = find(state, MessageId.parse(id));
+        return message != null && !message.getDeleted();
+    }
+
+    public static Slot<StringValue> text(TenantState state, TextReference reference) {
+        return textSlot(state, TEXTS, reference);
+    }
+
+    public static Slot<SeqRow> textLastUse(TenantState state, TextReference reference) {
+        return textSlot(state, TEXT_LAST_USES, reference);
+    }
 
     /** A thread's replies, or the top-level messages when {@code rootSeq} is 0. */
     static Slot<Message> history(TenantState state, String channelId, long rootSeq) {
@@ -53,12 +74,9 @@ public final class Messages {
         return slot(state, REACTORS, id).at(reaction.getEmoji()).at(reaction.getMemberId());
     }
 
-    /** The seqs of all the events that hold a message's text. */
-    static List<Long> seqsOf(TenantState state, MessageId id) {
-        return Stream.concat(
-                        Stream.of(id.seq()),
-                        slot(state, UPDATED_AT, id).all().stream().map(SeqRow::getSeq))
-                .toList();
+    /** The seqs of the events that repeat a message's text; empty if they are too many to list. */
+    static Optional<List<Long>> updatesOf(TenantState state, MessageId id) {
+        return ErasedSeqs.filedUnder(slot(state, UPDATED_AT, id));
     }
 
     /** A member's live messages, and those that went with their channel. */
@@ -101,9 +119,11 @@ public final class Messages {
         Unread.recount(edit, message, null);
         keep(edit, id, message);
         edit.delete(authoredBy(state, message.getAuthorId()).at(id.seq()));
-        edit.deleteAll(slot(state, UPDATED_AT, id));
-        edit.deleteAll(slot(state, REACTORS, id));
-        edit.deleteAll(KeptResponses.aboutMessage(state, message));
+        edit.discard(slot(state, UPDATED_AT, id));
+        edit.discard(slot(state, REACTORS, id));
+        edit.discard(slot(state, TEXTS, id));
+        edit.discard(slot(state, TEXT_LAST_USES, id));
+        KeptResponses.erase(edit, KeptResponses.aboutMessage(state, message), event.getSeq());
         countReply(edit, id, -1);
     }
 
@@ -132,5 +152,11 @@ public final class Messages {
                 .in(table)
                 .at(id.rootSeq())
                 .at(newestFirst(id.seq()));
+    }
+
+    private static <V extends MessageLite> Slot<V> textSlot(
+            TenantState state, Table<V> table, TextReference reference) {
+        Slot<V> ofMessage = slot(state, table, MessageId.parse(reference.getMessageId()));
+        return ofMessage.moved(ofMessage.key().plus(reference.getDigest().toByteArray()));
     }
 }

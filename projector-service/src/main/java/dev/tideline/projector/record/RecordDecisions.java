@@ -2,11 +2,14 @@ package dev.tideline.projector.record;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.ByteString;
 import dev.tideline.projector.access.ScopeAccess;
+import dev.tideline.projector.rows.Progress;
 import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.Hidden;
 import dev.tideline.projector.step.Step;
 import dev.tideline.projector.step.Viewer;
+import dev.tideline.projector.store.Slot;
 import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.event.Names;
 import dev.tideline.runtime.failure.Code;
@@ -18,13 +21,16 @@ import dev.tideline.v1.Erasure;
 import dev.tideline.v1.OperationResponse;
 import dev.tideline.v1.PutRecordRequest;
 import dev.tideline.v1.Record;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** PutRecord and DeleteRecord. */
 public final class RecordDecisions {
     private static final int MAX_CHANGED_FIELDS = 1000;
+
+    /** A document of many small members takes this many times as long to merge as to copy. */
+    private static final int MERGE_COST = 4;
 
     private RecordDecisions() {}
 
@@ -36,6 +42,13 @@ public final class RecordDecisions {
                 .setWorkspaceId(request.getWorkspaceId())
                 .setBrandId(request.getBrandId())
                 .setMemberId(request.getMemberId());
+        step.state()
+                .budget()
+                .charge((long) MERGE_COST
+                        * (request.getFields().length()
+                                + (found == null
+                                        ? 0
+                                        : found.record().getFields().length())));
         MergePatch patch = new MergePatch(request.getFields());
         Names.checkCount("fields", patch.names().size(), MAX_CHANGED_FIELDS);
         if (found == null) {
@@ -77,15 +90,23 @@ public final class RecordDecisions {
         return Step.response();
     }
 
-    /** Deletes up to {@code most} of the records in a member's own scope, and tells whether that was all of them. */
-    public static boolean deleteOwnedBy(Step step, String memberId, int most) {
-        List<Record> names = new ArrayList<>();
-        Records.inScope(Records.all(step.state()), Audiences.self(memberId)).scan(Key.ROOT, (key, record) -> {
-            names.add(nameOf(record));
-            return names.size() < most;
-        });
-        names.forEach(name -> remove(step, requireNonNull(Records.find(step.state(), name.getEntity(), name.getId()))));
-        return names.size() < most;
+    /** Deletes the records in a member's own scope for as long as the budget lasts, and tells whether that was all. */
+    public static boolean deleteOwnedBy(Step step, String memberId, Progress.MemberErasure.Builder next) {
+        Slot<Record> owned = Records.inScope(Records.all(step.state()), Audiences.self(memberId));
+        Map.Entry<Key, Record> row = owned.first(new Key(next.getNextRecordKey().toByteArray()));
+        for (; row != null; row = owned.first(row.getKey())) {
+            remove(
+                    step,
+                    requireNonNull(Records.find(
+                            step.state(),
+                            row.getValue().getEntity(),
+                            row.getValue().getId())));
+            if (step.isSpent()) {
+                next.setNextRecordKey(ByteString.copyFrom(row.getKey().bytes()));
+                return false;
+            }
+        }
+        return true;
     }
 
     private static Records.@Nullable Found visible(Viewer viewer, String entity, String id) {

@@ -10,7 +10,6 @@ import dev.tideline.projector.store.Page;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.event.Names;
-import dev.tideline.runtime.failure.Code;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.GetRecordsRequest;
 import dev.tideline.v1.GetRecordsResponse;
@@ -25,7 +24,6 @@ import java.util.Map;
 /** Records by id and in pages. */
 public final class RecordReads {
     private static final int USUAL_LIMIT = 200;
-    private static final int MAX_BATCH_BYTES = 16 * 1024 * 1024;
 
     private RecordReads() {}
 
@@ -39,10 +37,7 @@ public final class RecordReads {
             if (found != null && viewer.sees(found.audience())) {
                 response.addRecords(found.record());
                 bytes += found.record().getSerializedSize();
-            }
-            if (bytes > MAX_BATCH_BYTES) {
-                throw Code.RESOURCE_EXHAUSTED.because(
-                        "these records are more than the limit of 16 MiB: ask for fewer ids");
+                Page.checkBatchSize("records", bytes);
             }
         }
         return response.build();
@@ -53,8 +48,8 @@ public final class RecordReads {
             Names.checkEntity(request.getEntity());
         }
         Slot<Record> all = Records.all(viewer.state());
-        Page<Record> page = new Page<>(
-                all.key(), request.getPageToken(), Page.limit(request.getLimit(), USUAL_LIMIT, Page.MAX_ROWS));
+        Page<Record> page =
+                new Page<>(all, request.getPageToken(), Page.limit(request.getLimit(), USUAL_LIMIT, Page.MAX_ROWS));
         for (Key range : ranges(viewer, all, request)) {
             fill(page, viewer, all.moved(range), request.getEntity());
         }
@@ -97,7 +92,7 @@ public final class RecordReads {
     private static void fill(Page<Record> page, Viewer viewer, Slot<Record> range, String entity) {
         TenantState state = viewer.state();
         for (Key from = page.from(); !page.hasMore(); ) {
-            Map.Entry<Key, Record> first = range.rows(from, 1).firstEntry();
+            Map.Entry<Key, Record> first = range.first(from);
             if (first == null) {
                 return;
             }
@@ -105,6 +100,10 @@ public final class RecordReads {
             Slot<Record> scope = Records.inScope(Records.all(state), audience);
             if (viewer.sees(audience) && !Scopes.isDeleted(state, audience.getWorkspaceId(), audience.getBrandId())) {
                 (entity.isEmpty() ? scope : scope.at(entity)).scan(from, page::offer);
+            }
+            if (!page.hasMore()) {
+                // No entity is empty, so this key follows all of the scope's.
+                page.skip(scope.at("").key());
             }
             from = scope.key().end();
         }

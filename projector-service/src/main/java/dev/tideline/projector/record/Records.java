@@ -59,7 +59,7 @@ public final class Records {
         if (event.hasErasure()) {
             edit.delete(slot);
             edit.delete(locator);
-            edit.deleteAll(KeptResponses.aboutRecord(state, record));
+            KeptResponses.erase(edit, KeptResponses.aboutRecord(state, record), event.getSeq());
             return;
         }
         edit.put(slot, record.toBuilder().setFields(event.getPayload()).build());

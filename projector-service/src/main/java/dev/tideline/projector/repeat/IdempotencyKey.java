@@ -2,9 +2,12 @@ package dev.tideline.projector.repeat;
 
 import com.google.protobuf.ByteString;
 import dev.tideline.internal.Caller;
+import dev.tideline.internal.JobId;
 import dev.tideline.internal.Operation;
+import dev.tideline.internal.Reply;
 import dev.tideline.projector.rows.IdempotencyRow;
 import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.Slot;
@@ -14,37 +17,76 @@ import dev.tideline.runtime.event.Epochs;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.v1.OperationResponse;
 import java.time.Duration;
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One caller's use of one key. Rows are filed by day, so that the old ones can be swept without an index. */
+/**
+ * One caller's use of one key, or the outcome of a job, which is kept in the same way. Rows are filed by day, so that the
+ * old ones can be swept without an index.
+ */
 public final class IdempotencyKey {
     private static final Table<IdempotencyRow> USES = Table.uncached('I', IdempotencyRow.getDefaultInstance());
     private static final long DAY_MS = Duration.ofDays(1).toMillis();
 
     private final Overlay overlay;
-    private final Operation operation;
+    private final Cut cut;
+
+    /** What follows the day in its rows' keys. Null when no key was given. */
+    private final @Nullable Key name;
+
+    private final ByteString fingerprint;
     private final long nowMs;
 
-    public IdempotencyKey(Overlay overlay, Operation operation, long nowMs) {
+    private IdempotencyKey(Overlay overlay, Cut cut, @Nullable Key name, ByteString fingerprint, long nowMs) {
         this.overlay = overlay;
-        this.operation = operation;
+        this.cut = cut;
+        this.name = name;
+        this.fingerprint = fingerprint;
         this.nowMs = nowMs;
     }
 
-    public static Slot<IdempotencyRow> uses(Cut cut) {
-        return cut.in(USES);
+    public static IdempotencyKey of(Overlay overlay, Cut cut, Operation operation, long nowMs) {
+        Caller caller = operation.getCaller();
+        Key name = operation.getIdempotencyKey().isEmpty()
+                ? null
+                : Key.ROOT
+                        .plus(caller.getTenant())
+                        .plus(caller.getStaff() ? "staff" : "")
+                        .plus(caller.getSubject())
+                        .plus(operation.getIdempotencyKey());
+        return new IdempotencyKey(overlay, cut, name, operation.getFingerprint(), nowMs);
     }
 
-    /** Every use filed before this key is too old to matter at this time. */
-    public static Key expiredBefore(Cut cut, long nowMs) {
-        return uses(cut).at(nowMs / DAY_MS - 1).key();
+    public static IdempotencyKey ofJob(Overlay overlay, Cut cut, String tenant, JobId job, long nowMs) {
+        return new IdempotencyKey(
+                overlay, cut, Key.ROOT.plus(tenant).plus("job").plus(job.getNumber()), ByteString.EMPTY, nowMs);
+    }
+
+    /** Deletes the uses that are too old to matter, from a key on, and returns where to go on. */
+    public static Key sweep(Overlay overlay, Budget budget, Key from, long nowMs) {
+        Slot<IdempotencyRow> uses = new Cut(overlay, budget).in(USES);
+        Key expiredBefore = uses.at(nowMs / DAY_MS - 1).key();
+        List<Key> expired = new ArrayList<>();
+        uses.scan(from, (key, use) -> {
+            if (key.compareTo(expiredBefore) >= 0) {
+                return false;
+            }
+            Stream.of(use.getWholeResponseKey(), use.getKeptKey())
+                    .filter(kept -> !kept.isEmpty())
+                    .forEach(kept -> expired.add(new Key(kept.toByteArray())));
+            budget.charge(Budget.EVENT);
+            return expired.add(key) && !budget.isSpent();
+        });
+        expired.forEach(key -> overlay.delete(key, budget));
+        return expired.isEmpty() ? from : expired.get(expired.size() - 1);
     }
 
     /** The key's use within the last 24 hours, in this life of the tenant. */
     public @Nullable IdempotencyRow earlierUse(String epoch) {
-        for (int daysAgo = 0; daysAgo < 2 && isGiven(); daysAgo++) {
-            IdempotencyRow use = slot(daysAgo).find();
+        for (int daysAgo = 0; daysAgo < 2 && name != null; daysAgo++) {
+            IdempotencyRow use = slot(name, daysAgo).find();
             if (use != null && nowMs - use.getAtMs() <= DAY_MS && Epochs.sameLineage(use.getEpoch(), epoch)) {
                 return use;
             }
@@ -52,52 +94,40 @@ public final class IdempotencyKey {
         return null;
     }
 
-    /** The first response again, less whatever has been erased since. */
-    public OperationResponse repeat(TenantState state, IdempotencyRow use) {
-        if (!use.getFingerprint().equals(operation.getFingerprint())) {
+    /** The first reply again, less whatever has been erased since. */
+    public Reply repeat(TenantState state, IdempotencyRow use) {
+        if (!use.getFingerprint().equals(fingerprint)) {
             throw Code.ALREADY_EXISTS.because("this Idempotency-Key was already used for a different request");
         }
-        if (use.getWholeResponseKey().isEmpty() || KeptResponses.isAbandoned(state, use.getResponse())) {
-            return use.getResponse();
-        }
-        return Objects.requireNonNullElse(
-                overlay.find(
-                        KeptResponses.OF_RECORDS,
-                        new Key(use.getWholeResponseKey().toByteArray())),
-                use.getResponse());
+        return use.hasFailure()
+                ? Reply.newBuilder().setFailure(use.getFailure()).build()
+                : Reply.newBuilder()
+                        .setResponse(KeptResponses.whole(state, use))
+                        .build();
     }
 
-    public void remember(TenantState state, String epoch, OperationResponse response) {
-        if (!isGiven()) {
+    public void remember(TenantState state, String epoch, Reply reply) {
+        if (name == null) {
             return;
         }
-        Slot<IdempotencyRow> slot = slot(0);
+        Slot<IdempotencyRow> slot = slot(name, 0);
+        OperationResponse response = reply.getResponse();
         IdempotencyRow.Builder use = IdempotencyRow.newBuilder()
-                .setFingerprint(operation.getFingerprint())
+                .setFingerprint(fingerprint)
                 .setEpoch(epoch)
                 .setAtMs(nowMs)
                 .setResponse(KeptResponses.withoutContent(response));
-        if (use.getResponse().getSerializedSize() != response.getSerializedSize()) {
-            Slot<OperationResponse> subject = KeptResponses.about(state, response);
-            Slot<OperationResponse> whole =
-                    subject.moved(subject.key().plus(slot.key().bytes()));
-            overlay.put(whole, response);
-            use.setWholeResponseKey(ByteString.copyFrom(whole.key().bytes()));
+        if (reply.hasFailure()) {
+            use.setFailure(reply.getFailure());
+        } else if (use.getResponse().getSerializedSize() != response.getSerializedSize()) {
+            Key kept = KeptResponses.keep(overlay, state, response, slot.key(), nowMs / DAY_MS);
+            use.setKeptKey(ByteString.copyFrom(kept.bytes()));
         }
         overlay.put(slot, use.build());
     }
 
-    private boolean isGiven() {
-        return !operation.getIdempotencyKey().isEmpty();
-    }
-
-    private Slot<IdempotencyRow> slot(int daysAgo) {
-        Caller caller = operation.getCaller();
-        return uses(overlay)
-                .at(nowMs / DAY_MS - daysAgo)
-                .at(caller.getTenant())
-                .at(caller.getStaff() ? "staff" : "")
-                .at(caller.getSubject())
-                .at(operation.getIdempotencyKey());
+    private Slot<IdempotencyRow> slot(Key named, int daysAgo) {
+        Slot<IdempotencyRow> day = cut.in(USES).at(nowMs / DAY_MS - daysAgo);
+        return day.moved(day.key().plus(named.bytes()));
     }
 }

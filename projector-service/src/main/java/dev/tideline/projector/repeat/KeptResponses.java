@@ -1,52 +1,121 @@
 package dev.tideline.projector.repeat;
 
+import com.google.protobuf.ByteString;
 import dev.tideline.projector.access.Scopes;
 import dev.tideline.projector.channel.Channels;
 import dev.tideline.projector.record.Records;
+import dev.tideline.projector.rows.IdempotencyRow;
+import dev.tideline.projector.rows.KeptRow;
+import dev.tideline.projector.step.Edit;
 import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.store.Budget;
+import dev.tideline.projector.store.Cut;
+import dev.tideline.projector.store.Garbage;
+import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Table;
+import dev.tideline.runtime.disk.Key;
+import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Message;
 import dev.tideline.v1.OperationResponse;
 import dev.tideline.v1.Record;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Responses that hold erasable content. Each lies under the key of its subject, whose erasure takes it along. */
+/**
+ * Responses that hold erasable content. Each lies under the key of its subject, newest first, and the subject's erasure
+ * takes it along. A large one is kept as its difference from an earlier one, so small patches stay small.
+ */
 public final class KeptResponses {
-    static final Table<OperationResponse> OF_RECORDS = Table.uncached('q', OperationResponse.getDefaultInstance());
-    private static final Table<OperationResponse> OF_MESSAGES =
-            Table.uncached('Q', OperationResponse.getDefaultInstance());
-    private static final Table<OperationResponse> OF_OTHERS =
-            Table.uncached('z', OperationResponse.getDefaultInstance());
+    private static final Table<KeptRow> OF_RECORDS = Table.uncached('q', KeptRow.getDefaultInstance());
+    private static final Table<KeptRow> OF_MESSAGES = Table.uncached('Q', KeptRow.getDefaultInstance());
+    private static final Table<KeptRow> OF_OTHERS = Table.uncached('z', KeptRow.getDefaultInstance());
+
+    /** Reads the rows that format 2 wrote in those three tables. */
+    private static final Table<OperationResponse> FORMAT_2 =
+            Table.uncached('Z', OperationResponse.getDefaultInstance());
+
+    /** Sorts before the rows of format 2, so that one range holds all that is older than a seq. */
+    private static final Key NEWEST = Key.ROOT.tag('A');
+
+    private static final int LARGE_BYTES = 2048;
+
+    /** A difference of more than this share of its response becomes a base itself. */
+    private static final int MAX_DIFFERENCE_SHARE = 16;
 
     private KeptResponses() {}
 
-    public static Slot<OperationResponse> aboutMessage(TenantState state, Message message) {
+    public static Slot<KeptRow> aboutMessage(TenantState state, Message message) {
         return Channels.contents(state, message.getChannelId()).in(OF_MESSAGES).at(message.getCreatedSeq());
     }
 
-    public static Slot<OperationResponse> aboutRecordsIn(TenantState state, Audience scope) {
+    public static Slot<KeptRow> aboutRecordsIn(TenantState state, Audience scope) {
         return Records.inScope(state.in(OF_RECORDS), scope);
     }
 
-    public static Slot<OperationResponse> aboutRecord(TenantState state, Record record) {
+    public static Slot<KeptRow> aboutRecord(TenantState state, Record record) {
         return aboutRecordsIn(state, Records.audienceOf(state, record))
                 .at(record.getEntity())
                 .at(record.getId());
     }
 
-    public static Slot<OperationResponse> aboutMember(TenantState state, String id) {
+    public static Slot<KeptRow> aboutMember(TenantState state, String id) {
         return state.in(OF_OTHERS).at(id);
     }
 
-    /** Where a response belongs. Roles and channels go only with their tenant. */
-    static Slot<OperationResponse> about(TenantState state, OperationResponse response) {
-        if (response.hasMessage()) {
-            return aboutMessage(state, response.getMessage());
+    /** Erases a subject's responses from before a seq. Its id may be used again afterwards. */
+    public static void erase(Edit edit, Slot<KeptRow> subject, long seq) {
+        edit.discardFrom(subject, suffixAt(seq - 1));
+    }
+
+    /** Stores the response of a key's use, and returns where. */
+    static Key keep(Overlay overlay, TenantState state, OperationResponse response, Key use, long day) {
+        // Which base there is depends on the sweeper, so the charge does not.
+        state.budget().charge(Budget.EVENT + 2L * response.getSerializedSize());
+        Slot<KeptRow> subject = about(uncharged(state), response);
+        KeptRow.Builder row =
+                KeptRow.newBuilder().setContent(response.toByteString()).setDay(day);
+        Key baseKey = response.getSerializedSize() < LARGE_BYTES ? null : baseOf(subject, day);
+        KeptRow base = baseKey == null ? null : subject.moved(baseKey).find();
+        if (baseKey != null && base != null) {
+            ByteString difference = Differences.between(base.getContent(), row.getContent());
+            if (difference.size() < response.getSerializedSize() / MAX_DIFFERENCE_SHARE) {
+                row.setContent(difference).setBaseKey(ByteString.copyFrom(baseKey.bytes()));
+            }
         }
-        return response.hasRecord()
-                ? aboutRecord(state, response.getRecord())
-                : aboutMember(state, response.getMember().getId());
+        Key key = subject.key().plus(suffixAt(response.getSeq()).bytes()).plus(use.bytes());
+        overlay.put(subject.moved(key), row.build());
+        return key;
+    }
+
+    /** The response of a key's use, less whatever has been erased since. */
+    static OperationResponse whole(TenantState state, IdempotencyRow use) {
+        OperationResponse bare = use.getResponse();
+        Key key = new Key(use.getKeptKey().concat(use.getWholeResponseKey()).toByteArray());
+        if (key.equals(Key.ROOT) || isAbandoned(state, bare)) {
+            return bare;
+        }
+        Slot<KeptRow> subject = about(uncharged(state), bare);
+        if (Garbage.holds(subject, key)) {
+            return bare;
+        }
+        if (use.getKeptKey().isEmpty()) {
+            return Objects.requireNonNullElse(new Slot<>(subject.cut(), FORMAT_2, key).find(), bare);
+        }
+        KeptRow row = subject.moved(key).find();
+        if (row == null) {
+            return bare;
+        }
+        ByteString content = row.getBaseKey().isEmpty()
+                ? row.getContent()
+                : Differences.apply(
+                        subject.moved(new Key(row.getBaseKey().toByteArray()))
+                                .orEmpty()
+                                .getContent(),
+                        row.getContent());
+        return Wire.decode(OperationResponse.parser(), content);
     }
 
     static OperationResponse withoutContent(OperationResponse response) {
@@ -63,11 +132,40 @@ public final class KeptResponses {
         return bare.build();
     }
 
+    /** The base of the subject's newest response, if that is of this day and not erased. */
+    private static @Nullable Key baseOf(Slot<KeptRow> subject, long day) {
+        Map.Entry<Key, KeptRow> newest =
+                subject.moved(subject.key().plus(NEWEST.bytes())).first(Key.ROOT);
+        if (newest == null || newest.getValue().getDay() != day || Garbage.holds(subject, newest.getKey())) {
+            return null;
+        }
+        ByteString baseKey = newest.getValue().getBaseKey();
+        return baseKey.isEmpty() ? newest.getKey() : new Key(baseKey.toByteArray());
+    }
+
+    private static Key suffixAt(long seq) {
+        return NEWEST.plus(Long.MAX_VALUE - seq);
+    }
+
+    /** Where a response belongs. Roles and channels go only with their tenant. */
+    private static Slot<KeptRow> about(TenantState state, OperationResponse response) {
+        if (response.hasMessage()) {
+            return aboutMessage(state, response.getMessage());
+        }
+        return response.hasRecord()
+                ? aboutRecord(state, response.getRecord())
+                : aboutMember(state, response.getMember().getId());
+    }
+
     /** Whether the subject went with its channel or scope, whose rows may not have been swept yet. */
-    static boolean isAbandoned(TenantState state, OperationResponse response) {
+    private static boolean isAbandoned(TenantState state, OperationResponse response) {
         Record record = response.getRecord();
         return response.hasMessage()
                 ? !Channels.row(state, response.getMessage().getChannelId()).exists()
                 : Scopes.isDeleted(state, record.getWorkspaceId(), record.getBrandId());
+    }
+
+    private static TenantState uncharged(TenantState state) {
+        return new TenantState(Cut.uncharged(state.cut().rows()), state.space());
     }
 }

@@ -1,17 +1,15 @@
 package dev.tideline.projector.step;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
-import dev.tideline.projector.rows.Mark;
+import dev.tideline.projector.rows.GarbageRow;
+import dev.tideline.projector.store.Garbage;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.Slot;
-import dev.tideline.projector.store.Table;
 import dev.tideline.runtime.disk.Key;
 
-/** The right to change one tenant's rows. Only appliers are given one. */
+/** The right to change one tenant's rows. Only appliers are given one. Each change is charged to the state's budget. */
 public final class Edit {
-    /** Key prefixes whose rows are out of reach and wait to be deleted. */
-    public static final Table<Mark> GARBAGE = Table.uncached('~', Mark.getDefaultInstance());
-
     private final Overlay overlay;
     private final TenantState state;
 
@@ -29,17 +27,38 @@ public final class Edit {
     }
 
     public void delete(Slot<?> slot) {
-        overlay.delete(slot.key());
-    }
-
-    /** Deletes every row below the slot now. */
-    public void deleteAll(Slot<?> slot) {
-        slot.rows(slot.key(), Integer.MAX_VALUE).keySet().forEach(overlay::delete);
+        overlay.delete(slot);
     }
 
     /** Deletes every row below the prefix in the background. Nothing may read or write there again. */
     public void abandon(Key prefix) {
-        Slot<Mark> garbage = overlay.in(GARBAGE);
-        overlay.put(garbage.moved(garbage.key().plus(prefix.bytes())), Mark.getDefaultInstance());
+        Garbage.abandon(overlay, state.cut(), prefix);
+    }
+
+    /** As {@link #abandon}, for rows that are usually few, and then go at once. */
+    public void discard(Slot<?> prefix) {
+        discard(prefix, GarbageRow.getDefaultInstance());
+    }
+
+    /** Discards the rows that are filed under earlier seqs. Readers start at {@link Garbage#firstLive}. */
+    public void discardBefore(Slot<?> prefix, long seq) {
+        discard(
+                prefix,
+                GarbageRow.newBuilder()
+                        .setBefore(ByteString.copyFrom(Key.ROOT.plus(seq).bytes()))
+                        .build());
+    }
+
+    /** Discards the rows from a key on, given as what follows the prefix. Readers ask {@link Garbage#holds}. */
+    public void discardFrom(Slot<?> prefix, Key suffix) {
+        discard(
+                prefix,
+                GarbageRow.newBuilder()
+                        .setFrom(ByteString.copyFrom(suffix.bytes()))
+                        .build());
+    }
+
+    private void discard(Slot<?> prefix, GarbageRow bounds) {
+        Garbage.discard(overlay, prefix, bounds);
     }
 }

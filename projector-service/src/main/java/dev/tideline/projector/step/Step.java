@@ -1,5 +1,7 @@
 package dev.tideline.projector.step;
 
+import dev.tideline.projector.rows.Progress;
+import dev.tideline.projector.store.Budget;
 import dev.tideline.runtime.event.Epochs;
 import dev.tideline.runtime.event.OwnType;
 import dev.tideline.v1.Audience;
@@ -7,6 +9,7 @@ import dev.tideline.v1.Envelope;
 import dev.tideline.v1.OperationResponse;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One operation as its decision sees it. A decision only reads and emits. Each event is applied as it is emitted, so
@@ -19,11 +22,14 @@ public final class Step {
     private final Envelope template;
     private final Consumer<Envelope> applier;
     private final List<SavedEvent> events;
+    private final Progress resumed;
     private long head;
-    private boolean unfinished;
+    private @Nullable Progress suspended;
 
     /** {@code template} holds what the operation's events share, and the tenant's head as its seq. */
-    public Step(Viewer viewer, Envelope template, Consumer<Envelope> applier, List<SavedEvent> events) {
+    public Step(
+            Viewer viewer, Envelope template, Consumer<Envelope> applier, List<SavedEvent> events, Progress resumed) {
+        this.resumed = resumed;
         this.viewer = viewer;
         this.template = template;
         this.applier = applier;
@@ -72,24 +78,35 @@ public final class Step {
     }
 
     public void emit(Envelope.Builder event) {
-        Envelope built = event.setSeq(++head).build();
+        Envelope built = event.setSeq(nextSeq()).build();
         applier.accept(built);
-        events.add(SavedEvent.of(built));
+        emitEncoded(SavedEvent.of(built));
     }
 
     /** Emits an event that has the next seq, and that changes no state. */
     public void emitEncoded(SavedEvent event) {
         head = event.seq();
         events.add(event);
+        state().budget().charge(Budget.EVENT + event.encoded().length);
     }
 
-    /** Ends a slice of an operation that is too long for one transaction. */
-    public void leaveUnfinished() {
-        unfinished = true;
+    /** Whether a decision that works through a list should now {@link #suspend}. */
+    public boolean isSpent() {
+        return state().budget().isSpent();
     }
 
-    public boolean isUnfinished() {
-        return unfinished;
+    /** Keeps what has been emitted, and has the rest of the operation run as a job in later batches. */
+    public void suspend(Progress.Builder next) {
+        suspended = next.build();
+    }
+
+    /** Where the previous slice stopped. Empty in an operation's first. */
+    public Progress resumed() {
+        return resumed;
+    }
+
+    public @Nullable Progress suspended() {
+        return suspended;
     }
 
     public static OperationResponse.Builder response() {

@@ -1,6 +1,7 @@
 package dev.tideline.projector.step;
 
 import com.google.protobuf.MessageLite;
+import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Table;
@@ -18,5 +19,9 @@ public record TenantState(Cut cut, Key space) {
 
     public <V extends MessageLite> Slot<V> in(Table<V> table) {
         return cut.in(space, table);
+    }
+
+    public Budget budget() {
+        return cut.budget();
     }
 }

@@ -2,7 +2,7 @@ package dev.tideline.projector.step;
 
 import dev.tideline.internal.Caller;
 import dev.tideline.projector.access.Scopes;
-import dev.tideline.projector.channel.Channels;
+import dev.tideline.projector.channel.MemberChannels;
 import dev.tideline.projector.member.Members;
 import dev.tideline.projector.member.Revocations;
 import dev.tideline.projector.rows.MemberRow;
@@ -29,11 +29,20 @@ public final class Viewer implements Reader {
         if (Revocations.refuses(state, caller)) {
             throw TokenRules.revoked();
         }
-        MemberRow member = Members.present(state, caller.getSubject());
-        if (member == null && !caller.getStaff()) {
+        Viewer viewer = admitted(state, caller);
+        if (!viewer.isMember() && !caller.getStaff()) {
             throw TokenRules.notAMember(caller);
         }
-        return new Viewer(state, caller, Objects.requireNonNullElse(member, MemberRow.getDefaultInstance()));
+        return viewer;
+    }
+
+    /** The caller of a job, which goes on whatever has become of the caller's access. */
+    public static Viewer admitted(TenantState state, Caller caller) {
+        return new Viewer(
+                state,
+                caller,
+                Objects.requireNonNullElse(
+                        Members.present(state, caller.getSubject()), MemberRow.getDefaultInstance()));
     }
 
     public TenantState state() {
@@ -113,6 +122,6 @@ public final class Viewer implements Reader {
 
     @Override
     public long accessStart(String channelId) {
-        return Channels.accessStart(state, member, channelId);
+        return new MemberChannels(state, member).accessStart(channelId);
     }
 }

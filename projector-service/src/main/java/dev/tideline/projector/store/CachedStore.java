@@ -4,13 +4,12 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.MessageLite;
 import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.wire.Wire;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The written state of a partition, with its busiest rows kept decoded. Writing needs the caller's exclusive lock. */
-public final class CachedStore implements Cut {
+public final class CachedStore implements Rows {
     private static final int ENTRY_OVERHEAD_BYTES = 200;
 
     private final ByteStore store;
@@ -37,7 +36,11 @@ public final class CachedStore implements Cut {
 
     @Override
     public <V extends MessageLite> void scan(Table<V> table, Key from, Key to, BiPredicate<Key, V> visitor) {
-        store.scan(from, to, (key, value) -> visitor.test(key, Wire.decode(table.parser, value)));
+        store.scan(from, to, (key, value) -> visitor.test(key, table.decoder.apply(value)));
+    }
+
+    byte @Nullable [] encoded(Key key) {
+        return store.get(key);
     }
 
     void write(Key key, @Nullable MessageLite row, boolean cached) {
@@ -51,6 +54,6 @@ public final class CachedStore implements Cut {
 
     private <V extends MessageLite> @Nullable V load(Table<V> table, Key key) {
         byte[] value = store.get(key);
-        return value == null ? null : Wire.decode(table.parser, value);
+        return value == null ? null : table.decoder.apply(value);
     }
 }

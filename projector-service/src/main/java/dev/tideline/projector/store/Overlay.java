@@ -7,19 +7,26 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** A batch's changes, held in memory over the store. One operation's can be undone, and each key is written once. */
-public final class Overlay implements Cut {
+/** Rows that are held in memory over the store: a batch's changes, or what a paused read saw before them. */
+public final class Overlay implements Rows {
     private static final int MAX_ROW_BYTES = 8 * 1024 * 1024;
 
     private final CachedStore store;
     private final NavigableMap<Key, Change> changes = new TreeMap<>();
     private final Deque<Undo> undoLog = new ArrayDeque<>();
 
-    private record Change(@Nullable MessageLite row, boolean cached) {}
+    private sealed interface Change {}
+
+    /** A null row is a deletion. */
+    private record Written(@Nullable MessageLite row, boolean cached) implements Change {}
+
+    @SuppressWarnings("ArrayRecordComponent") // The store's own array, which nothing changes or compares.
+    private record Preserved(byte @Nullable [] encoded) implements Change {}
 
     private record Undo(Key key, @Nullable Change before) {}
 
@@ -31,11 +38,17 @@ public final class Overlay implements Cut {
         if (row.getSerializedSize() > MAX_ROW_BYTES) {
             throw Code.FAILED_PRECONDITION.because("this would grow one stored value past the limit of 8 MiB");
         }
-        change(slot.key(), new Change(row, slot.table().cached));
+        change(slot.key(), new Written(row, slot.table().cached));
+        slot.cut().budget().charge(Budget.WRITE + slot.key().bytes().length + row.getSerializedSize());
     }
 
-    public void delete(Key key) {
-        change(key, new Change(null, false));
+    public void delete(Slot<?> slot) {
+        delete(slot.key(), slot.cut().budget());
+    }
+
+    public void delete(Key key, Budget budget) {
+        change(key, new Written(null, false));
+        budget.charge(Budget.WRITE + key.bytes().length);
     }
 
     /** Makes the changes so far safe from {@link #undo}. */
@@ -57,15 +70,37 @@ public final class Overlay implements Cut {
         return changes.isEmpty();
     }
 
-    public void writeThrough() {
-        changes.forEach((key, change) -> store.write(key, change.row(), change.cached()));
+    void writeThrough() {
+        changes.forEach((key, change) -> {
+            if (change instanceof Written written) {
+                store.write(key, written.row(), written.cached());
+            }
+        });
+    }
+
+    /** The keys that are changed below a prefix. */
+    Set<Key> keysBelow(Key prefix) {
+        return changes.subMap(prefix, prefix.end()).keySet();
+    }
+
+    /** Holds on to a stored row that is about to change, and returns the memory that this takes. */
+    int preserve(Key key) {
+        if (changes.containsKey(key)) {
+            return 0;
+        }
+        byte[] encoded = store.encoded(key);
+        changes.put(key, new Preserved(encoded));
+        return Budget.READ + (encoded == null ? 0 : encoded.length);
     }
 
     @Override
     @SuppressWarnings("unchecked") // A key's tag fixes the type of its row.
     public <V extends MessageLite> @Nullable V find(Table<V> table, Key key) {
         Change change = changes.get(key);
-        return change == null ? store.find(table, key) : (V) change.row();
+        if (change instanceof Preserved preserved) {
+            return preserved.encoded() == null ? null : table.decoder.apply(preserved.encoded());
+        }
+        return change instanceof Written written ? (V) written.row() : store.find(table, key);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tideline.projector.store;
 import com.google.protobuf.MessageLite;
 import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.event.Names;
+import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -13,7 +14,10 @@ public final class Page<T extends MessageLite> {
     public static final int MAX_ROWS = 1000;
     private static final int MAX_BYTES = 3 * 1024 * 1024;
 
+    private static final int MAX_BATCH_BYTES = 16 * 1024 * 1024;
+
     private final Key table;
+    private final Budget budget;
     private final Key from;
     private final int limit;
     private final List<T> items = new ArrayList<>();
@@ -21,8 +25,9 @@ public final class Page<T extends MessageLite> {
     private int bytes;
     private boolean more;
 
-    public Page(Key table, String token, int limit) {
-        this.table = table;
+    public Page(Slot<?> rows, String token, int limit) {
+        table = rows.key();
+        budget = rows.cut().budget();
         this.limit = limit;
         try {
             from = token.isEmpty()
@@ -45,6 +50,14 @@ public final class Page<T extends MessageLite> {
         return limit(requested, MAX_ROWS, MAX_ROWS);
     }
 
+    /** A read by ids has no next page, so it is refused once it has found too much. */
+    public static void checkBatchSize(String things, long bytes) {
+        if (bytes > MAX_BATCH_BYTES) {
+            throw Code.RESOURCE_EXHAUSTED.because(
+                    "these " + things + " are more than the limit of 16 MiB: ask for fewer ids");
+        }
+    }
+
     public Key from() {
         return from;
     }
@@ -57,6 +70,13 @@ public final class Page<T extends MessageLite> {
             bytes += item.getSerializedSize();
             lastKey = key;
         }
+        return !more;
+    }
+
+    /** Passes over a row that is not listed. False once the read's budget is spent, which ends the page early. */
+    public boolean skip(Key key) {
+        lastKey = key;
+        more = budget.isSpent();
         return !more;
     }
 

@@ -4,10 +4,10 @@ import com.google.protobuf.MessageLite;
 import dev.tideline.runtime.disk.Key;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.NavigableMap;
+import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The place of one row, or of all the rows whose keys start alike. */
@@ -37,7 +37,7 @@ public record Slot<V extends MessageLite>(Cut cut, Table<V> table, Key key) {
         return find() != null;
     }
 
-    /** Visits the rows below this slot, from a key on, while the visitor returns true. */
+    /** Visits the rows below this slot, from a key on, while the visitor returns true and the budget's limit allows. */
     public void scan(Key from, BiPredicate<Key, V> visitor) {
         Key start = key.orLater(from);
         Key end = key.end();
@@ -46,19 +46,18 @@ public record Slot<V extends MessageLite>(Cut cut, Table<V> table, Key key) {
         }
     }
 
-    /** Up to {@code limit} rows below this slot, from a key on. */
-    public NavigableMap<Key, V> rows(Key from, int limit) {
-        NavigableMap<Key, V> rows = new TreeMap<>();
-        scan(from, (rowKey, row) -> {
-            rows.put(rowKey, row);
-            return rows.size() < limit;
-        });
-        return rows;
+    /** The first row below this slot, from a key on. */
+    public Map.@Nullable Entry<Key, V> first(Key from) {
+        List<Map.Entry<Key, V>> found = new ArrayList<>(1);
+        scan(from, (rowKey, row) -> !found.add(Map.entry(rowKey, row)));
+        return found.isEmpty() ? null : found.get(0);
     }
 
-    public List<V> all() {
-        List<V> rows = new ArrayList<>();
-        scan(key, (rowKey, row) -> rows.add(row));
-        return rows;
+    /** Visits every row below this slot, of a table whose size has a limit of its own. */
+    public void forEach(Consumer<V> visitor) {
+        scan(key, (rowKey, row) -> {
+            visitor.accept(row);
+            return true;
+        });
     }
 }

@@ -33,7 +33,9 @@ import org.jspecify.annotations.Nullable;
 /** Feeds one partition's batches to its engine. State and events go out in one transaction a batch. */
 final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], Outgoing> {
     private static final Duration SWEEP_INTERVAL = Duration.ofMillis(250);
-    private static final int SWEEP_ROWS = 2000;
+
+    /** While there is more to sweep. Expired keys must go at least as fast as new ones can come. */
+    private static final Duration BUSY_SWEEP_INTERVAL = Duration.ofMillis(100);
     /** Streams commits after each punctuation, even one that does nothing, so an idle partition has few. */
     private static final Duration IDLE_SWEEP_INTERVAL = Duration.ofSeconds(30);
 
@@ -44,7 +46,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
     private final EventRecords records = new EventRecords();
     private Optional<Set<Integer>> partition = Optional.empty();
     private @Nullable Engine engine;
-    private int operationsSinceSweep;
+    private boolean batchSinceSweep;
     private Duration sweepInterval = Duration.ZERO;
     private Cancellable sweeps = () -> {};
 
@@ -92,10 +94,12 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
                 forward(Topics.ERASURES, key, event.encoded(), origin.getAtMs(), null);
             }
         }
-        reply(batch.getReplyKeyBytes().toByteArray(), outcome.replies(), record.timestamp());
+        reply(batch.getReplyKeyBytes().toByteArray(), outcome, record.timestamp());
         context().commit();
-        operationsSinceSweep += batch.getOperationsCount();
-        sweepEvery(SWEEP_INTERVAL);
+        batchSinceSweep = true;
+        if (sweepInterval.equals(IDLE_SWEEP_INTERVAL)) {
+            sweepEvery(SWEEP_INTERVAL);
+        }
         owned.recordBatch(
                 context().currentSystemTimeMs() - record.timestamp(),
                 outcome.events().size());
@@ -109,7 +113,8 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
         }
     }
 
-    private void reply(byte[] key, List<Reply> replies, long timestamp) {
+    private void reply(byte[] key, Engine.Outcome outcome, long timestamp) {
+        List<Reply> replies = outcome.replies();
         ReplyBatch.Builder part = ReplyBatch.newBuilder();
         int bytes = 0;
         for (int index = 0; index < replies.size(); index++) {
@@ -121,18 +126,25 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
             part.addReplies(replies.get(index));
             bytes += replies.get(index).getSerializedSize();
         }
-        forward(Topics.REPLIES, key, part.setLast(true).build().toByteArray(), timestamp, null);
+        forward(
+                Topics.REPLIES,
+                key,
+                part.setLast(true).setJobsPending(outcome.jobsPending()).build().toByteArray(),
+                timestamp,
+                null);
     }
 
     private void forward(String topic, byte[] key, byte[] value, long timestamp, @Nullable Headers headers) {
         context().forward(new Record<>(key, new Outgoing(topic, partition, value), timestamp, headers));
     }
 
-    /** The budget grows with the traffic, so that expired keys go at least as fast as new ones come. */
     private void sweep(long nowMs) {
-        boolean found = requireNonNull(engine).sweep(nowMs, SWEEP_ROWS + 2 * operationsSinceSweep);
-        sweepEvery(found || operationsSinceSweep > 0 ? SWEEP_INTERVAL : IDLE_SWEEP_INTERVAL);
-        operationsSinceSweep = 0;
+        if (requireNonNull(engine).sweep(nowMs)) {
+            sweepEvery(BUSY_SWEEP_INTERVAL);
+        } else {
+            sweepEvery(batchSinceSweep ? SWEEP_INTERVAL : IDLE_SWEEP_INTERVAL);
+        }
+        batchSinceSweep = false;
     }
 
     private void sweepEvery(Duration interval) {

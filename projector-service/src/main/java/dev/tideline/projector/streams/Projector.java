@@ -1,11 +1,14 @@
 package dev.tideline.projector.streams;
 
+import com.github.luben.zstd.util.Native;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Query;
 import dev.tideline.projector.ProjectorSettings;
 import dev.tideline.projector.engine.Engine;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.StoreFailure;
+import dev.tideline.runtime.capacity.Capacity;
+import dev.tideline.runtime.capacity.Workers;
 import dev.tideline.runtime.disk.RocksLibrary;
 import dev.tideline.runtime.failure.SetupProblem;
 import dev.tideline.runtime.health.ReadinessCheck;
@@ -39,8 +42,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
 
 /** The Kafka Streams application, and the door through which its state is asked. */
 public final class Projector implements Projection, ReadinessCheck, AutoCloseable {
@@ -53,8 +54,7 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
     private final LogSettings log;
     private final boolean alone;
     private volatile @Nullable SetupProblem fatal;
-    private final Scheduler readers = Schedulers.newParallel(
-            "tideline-query", Math.max(2, Runtime.getRuntime().availableProcessors()), true);
+    private final Workers workers;
 
     public Projector(
             ProjectorSettings settings,
@@ -62,18 +62,22 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
             Windows windows,
             KafkaClients kafka,
             OwnedPartitions owned,
+            Workers workers,
             MeterRegistry meters) {
+        this.workers = workers;
         this.owned = owned;
         this.log = log;
         alone = settings.address() == null;
         RocksLibrary.load(settings.data());
-        long cacheBytes = settings.cacheSize().toBytes() / log.partitions();
+        // As for RocksDB, since the temporary directory may forbid running code.
+        Native.load(settings.data().toFile());
+        long cacheBytes = Math.min(settings.cacheSize().toBytes(), Capacity.heapBytes() / 8) / log.partitions();
         Topology topology = topology(
                 owned,
-                store -> new Engine(store, log.partitions(), windows.stream().keepEvents(), cacheBytes));
+                store -> new Engine(
+                        store, log.partitions(), windows.stream().keepEvents(), cacheBytes, Engine.SLICE_BYTES));
         replies = kafka.producer(null);
-        streams =
-                new KafkaStreams(topology, StreamsSettings.of(settings, log, kafka), ReplyingProducer.clients(replies));
+        streams = new KafkaStreams(topology, StreamsSettings.of(settings, log, kafka), new StreamsClients(replies));
         Counter failures = Counter.builder("tideline.projector.failures")
                 .description("Stream threads that died")
                 .register(meters);
@@ -97,7 +101,7 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
         // Anything else may wait for a batch or for the disk, which an event loop must not.
         return recalled != null
                 ? Mono.just(recalled)
-                : Mono.fromSupplier(() -> answer(partition, query)).subscribeOn(readers);
+                : workers.run(query.getCaller().getTenant(), () -> answer(partition, query));
     }
 
     @Override
@@ -126,7 +130,6 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
                                 ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
                                 : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
         replies.close(Duration.ofSeconds(1));
-        readers.dispose();
     }
 
     private Answer answer(int partition, Query query) {

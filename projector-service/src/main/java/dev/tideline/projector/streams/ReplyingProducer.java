@@ -13,8 +13,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.streams.KafkaClientSupplier;
-import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,19 +26,9 @@ public final class ReplyingProducer extends KafkaProducer<byte[], byte[]> {
     private final Producer<byte[], byte[]> replies;
     private final List<ProducerRecord<byte[], byte[]>> held = new ArrayList<>();
 
-    private ReplyingProducer(Map<String, Object> config, Producer<byte[], byte[]> replies) {
+    ReplyingProducer(Map<String, Object> config, Producer<byte[], byte[]> replies) {
         super(config, new ByteArraySerializer(), new ByteArraySerializer());
         this.replies = replies;
-    }
-
-    /** Streams' usual clients, with this as the producer. */
-    public static KafkaClientSupplier clients(Producer<byte[], byte[]> replies) {
-        return new DefaultKafkaClientSupplier() {
-            @Override
-            public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
-                return new ReplyingProducer(config, replies);
-            }
-        };
     }
 
     @Override

@@ -19,6 +19,8 @@ public final class StateTuning implements RocksDBConfigSetter {
         options.setTableFormatConfig(table.setBlockCache(BLOCKS)
                 .setCacheIndexAndFilterBlocks(true)
                 .setPinL0FilterAndIndexBlocksInCache(true));
+        // By default RocksDB keeps every file open.
+        options.setMaxOpenFiles(256);
         options.setCompactionStyle(CompactionStyle.LEVEL);
         options.setCompressionType(CompressionType.LZ4_COMPRESSION);
     }

@@ -42,6 +42,8 @@ final class StreamsSettings {
         config.put(producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 1);
         config.put(producerPrefix(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG), address == null ? 30_000 : 3_000);
         config.put(StreamsConfig.POLL_MS_CONFIG, 250);
+        // Each is a batch of up to 6 MiB. Streams stops fetching while it has more than this many.
+        config.put("buffered.records.per.partition", 2);
         config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, address == null ? 0 : settings.standbyReplicas());
         config.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
         config.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);

@@ -83,7 +83,9 @@ public final class CustomEmoji {
     }
 
     public static EmojiList list(TenantState state) {
-        return EmojiList.newBuilder().addAllItems(state.in(LISTED).all()).build();
+        EmojiList.Builder list = EmojiList.newBuilder();
+        state.in(LISTED).forEach(list::addItems);
+        return list.build();
     }
 
     public static Emoji image(TenantState state, String name) {

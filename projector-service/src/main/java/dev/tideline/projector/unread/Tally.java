@@ -9,8 +9,10 @@ import dev.tideline.projector.store.Table;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * A set of seqs that can say how many come after any seq, in time that does not depend on its size. The newest sit in
@@ -21,6 +23,9 @@ record Tally(TenantState channel, String name) {
     private static final Table<TallyNode> NODES = Table.cached('Y', TallyNode.getDefaultInstance());
     private static final int MAX_RECENT = 64;
     private static final int LEVELS = 6;
+
+    /** Seqs that lie far apart each touch other nodes, and one message can make a thousand tallies spill. */
+    private static final int MAX_LEAVES_A_SPILL = 4;
 
     int countAfter(long seq) {
         TallyRow head = head().orEmpty();
@@ -44,10 +49,19 @@ record Tally(TenantState channel, String name) {
         Slot<TallyRow> slot = head();
         TallyRow.Builder head = slot.orEmpty().toBuilder().addRecentSeqs(seq);
         if (head.getRecentSeqsCount() > MAX_RECENT) {
-            List<Long> recent = head.getRecentSeqsList();
-            addToTree(edit, recent, 1);
-            head.setTreeThroughSeq(Math.max(head.getTreeThroughSeq(), Collections.max(recent)))
-                    .clearRecentSeqs();
+            Set<Long> leaves = new HashSet<>();
+            List<Long> spilt = new ArrayList<>();
+            List<Long> kept = new ArrayList<>();
+            for (long recent : head.getRecentSeqsList()) {
+                if (leaves.size() < MAX_LEAVES_A_SPILL) {
+                    leaves.add(recent >>> Byte.SIZE);
+                }
+                (leaves.contains(recent >>> Byte.SIZE) ? spilt : kept).add(recent);
+            }
+            addToTree(edit, spilt, 1);
+            head.setTreeThroughSeq(Math.max(head.getTreeThroughSeq(), Collections.max(spilt)))
+                    .clearRecentSeqs()
+                    .addAllRecentSeqs(kept);
         }
         edit.put(slot, head.build());
     }

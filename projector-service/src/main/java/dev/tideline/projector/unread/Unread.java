@@ -1,10 +1,11 @@
 package dev.tideline.projector.unread;
 
-import dev.tideline.internal.ChannelAccess;
 import dev.tideline.projector.channel.Channels;
+import dev.tideline.projector.channel.MemberChannels;
 import dev.tideline.projector.member.Members;
 import dev.tideline.projector.rows.MemberRow;
 import dev.tideline.projector.rows.PlaceRow;
+import dev.tideline.projector.rows.Progress;
 import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.Edit;
 import dev.tideline.projector.step.Step;
@@ -56,23 +57,48 @@ public final class Unread {
         MemberRow member = step.viewer().requireMember();
         long upTo = request.getSeq() == 0 ? step.head() : Math.min(request.getSeq(), step.head());
         String named = request.getChannelId();
-        List<ChannelAccess> channels = named.isEmpty()
-                ? Channels.accessOf(state, member)
-                : List.of(ChannelAccess.newBuilder()
-                        .setChannelId(Channels.seen(step.viewer(), named).getId())
-                        .setStartSeq(step.viewer().accessStart(named))
-                        .build());
+        if (named.isEmpty()) {
+            return markAllRead(
+                    step,
+                    member,
+                    step.resumed().hasMarkRead()
+                            ? step.resumed().getMarkRead()
+                            : Progress.MarkRead.newBuilder().setUpToSeq(upTo).build());
+        }
+        String id = Channels.seen(step.viewer(), named).getId();
+        ReadState before = readState(state, member, id, step.viewer().accessStart(id));
+        ReadState after = upTo > before.getLastReadSeq() ? countedFrom(state, member, id, upTo) : before;
+        announce(step, member, after);
+        return Step.response().addReadStates(after);
+    }
+
+    /** Goes through the member's channels for as long as the budget lasts. */
+    private static OperationResponse.Builder markAllRead(Step step, MemberRow member, Progress.MarkRead from) {
+        TenantState state = step.state();
+        MemberChannels channels = new MemberChannels(state, member);
+        List<String> listed = Channels.listedIds(state);
         OperationResponse.Builder response = Step.response();
-        for (ChannelAccess access : channels) {
-            ReadState before = readState(state, member, access.getChannelId(), access.getStartSeq());
-            boolean moves = upTo > before.getLastReadSeq();
-            if (!named.isEmpty() || (moves && before.getUnreadCount() + before.getMentionCount() > 0)) {
-                ReadState after = moves ? countedFrom(state, member, access.getChannelId(), upTo) : before;
+        String id = from.getLastChannelId();
+        for (int index = from.getNextChannel(); ; index++) {
+            id = index < listed.size() ? listed.get(index) : channels.dmAfter(id);
+            if (id == null) {
+                return response;
+            }
+            long start = channels.accessStart(id);
+            ReadState before = start == Reader.NO_ACCESS ? null : readState(state, member, id, start);
+            if (before != null
+                    && from.getUpToSeq() > before.getLastReadSeq()
+                    && before.getUnreadCount() + before.getMentionCount() > 0) {
+                ReadState after = countedFrom(state, member, id, from.getUpToSeq());
                 announce(step, member, after);
                 response.addReadStates(after);
             }
+            if (step.isSpent()) {
+                step.suspend(Progress.newBuilder()
+                        .setMarkRead(from.toBuilder().setNextChannel(index + 1).setLastChannelId(id)));
+                return response;
+            }
         }
-        return response;
     }
 
     /** Tells the members whose mention count an edit, just emitted, has changed. */
@@ -85,7 +111,7 @@ public final class Unread {
                     MemberRow member = Members.present(step.state(), id);
                     long start = member == null
                             ? Reader.NO_ACCESS
-                            : Channels.accessStart(step.state(), member, channel.getId());
+                            : new MemberChannels(step.state(), member).accessStart(channel.getId());
                     if (member != null && start < after.getCreatedSeq()) {
                         ReadState readState = readState(step.state(), member, channel.getId(), start);
                         if (readState.getLastReadSeq() < after.getCreatedSeq()) {

@@ -2,7 +2,6 @@ package dev.tideline.projector.upkeep;
 
 import dev.tideline.projector.step.ErasureReach;
 import dev.tideline.runtime.event.Epochs;
-import dev.tideline.runtime.event.Erasures;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Erasure;
 import java.util.HashMap;
@@ -54,6 +53,6 @@ final class ErasureOrders {
         if (event.getSeq() < reach.everythingBefore) {
             return Fate.REMOVE;
         }
-        return reach.stripped.includes(event) && !Erasures.strip(event).equals(event) ? Fate.STRIP : Fate.KEEP;
+        return reach.stripped.strips(event) ? Fate.STRIP : Fate.KEEP;
     }
 }

@@ -38,7 +38,10 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  */
 public final class Scrubber implements AutoCloseable {
     private static final Duration POLL = Duration.ofSeconds(1);
-    private static final int MAX_ORDERS_A_ROUND = 200_000;
+    /** Encoded. Held, they take up to three times as much. */
+    private static final int ORDER_BYTES_A_ROUND = 8 * 1024 * 1024;
+
+    private static final int ORDER_OVERHEAD_BYTES = 32;
     /** A round is followed by a pause this many times its length, which keeps scanning to a small share of a core. */
     private static final int REST_FACTOR = 20;
 
@@ -108,19 +111,21 @@ public final class Scrubber implements AutoCloseable {
 
     private Map<Integer, ErasureOrders> readOrders() {
         Map<Integer, ErasureOrders> byPartition = new HashMap<>();
-        int count = 0;
+        long bytes = 0;
         for (ConsumerRecords<byte[], byte[]> records = orders.poll(Duration.ofSeconds(5));
                 !records.isEmpty();
                 records = orders.poll(Duration.ofMillis(20))) {
             for (ConsumerRecord<byte[], byte[]> record : records) {
+                Envelope order = Wire.decode(Envelope.parser(), record.value());
                 byPartition
                         .computeIfAbsent(record.partition(), partition -> new ErasureOrders())
-                        .add(Wire.decode(Envelope.parser(), record.value()));
+                        .add(order);
+                bytes += ORDER_OVERHEAD_BYTES + order.getErasure().getSerializedSize();
                 oldestOrderMs = Math.min(oldestOrderMs, record.timestamp());
             }
-            count += records.count();
+
             // A steady trickle of orders must not hold the first one back.
-            if (count >= MAX_ORDERS_A_ROUND || records.count() < 100) {
+            if (bytes >= ORDER_BYTES_A_ROUND || records.count() < 100) {
                 break;
             }
         }

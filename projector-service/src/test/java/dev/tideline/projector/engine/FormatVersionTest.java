@@ -3,6 +3,7 @@ package dev.tideline.projector.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tideline.internal.Caller;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.projector.rows.PartitionRow;
 import dev.tideline.projector.store.SortedBytes;
@@ -17,21 +18,29 @@ class FormatVersionTest {
     private final SortedBytes store = new SortedBytes(new TreeMap<>());
 
     @Test
-    void theFirstBatchMovesAnOlderStoreToThePresentFormat() throws IOException {
-        store.write(MARKER, marker(1).toByteArray());
+    void theFirstWriteMovesAnOlderStoreToThePresentFormat() throws IOException {
+        store.write(MARKER, marker(2).toByteArray());
+        OperationBatch.Builder batch = OperationBatch.newBuilder();
+        batch.addOperationsBuilder()
+                .setCaller(Caller.newBuilder().setTenant("acme").setStaff(true))
+                .getCreateTenantBuilder();
 
-        new Engine(store, 4, 100, 4096).run(OperationBatch.getDefaultInstance(), 0);
+        open(4).run(batch.build(), 0);
 
-        assertThat(PartitionRow.parseFrom(store.get(MARKER))).isEqualTo(marker(2));
+        assertThat(PartitionRow.parseFrom(store.get(MARKER))).isEqualTo(marker(3));
     }
 
     @Test
     void aNewerFormatOrAnotherPartitionCountIsRefused() {
-        store.write(MARKER, marker(3).toByteArray());
-        assertThatThrownBy(() -> new Engine(store, 4, 100, 4096)).hasMessageContaining("has format 3");
+        store.write(MARKER, marker(4).toByteArray());
+        assertThatThrownBy(() -> open(4)).hasMessageContaining("has format 4");
 
-        store.write(MARKER, marker(2).toByteArray());
-        assertThatThrownBy(() -> new Engine(store, 8, 100, 4096)).hasMessageContaining("and 4 partitions");
+        store.write(MARKER, marker(3).toByteArray());
+        assertThatThrownBy(() -> open(8)).hasMessageContaining("and 4 partitions");
+    }
+
+    private Engine open(int partitions) {
+        return new Engine(store, partitions, 100, 4096, Engine.SLICE_BYTES);
     }
 
     private static PartitionRow marker(int format) {

@@ -23,7 +23,7 @@ class TailChunksTest {
                 .distinct()
                 .toList();
 
-        assertThat(TailChunks.unpack(TailChunks.pack(events))).isEqualTo(events);
+        assertThat(TailChunks.unpack(TailChunks.pack(events).build())).isEqualTo(events);
     }
 
     @Example

@@ -27,7 +27,7 @@ class OverlayTest {
         NavigableMap<Key, Int32Value> kept = new TreeMap<>();
         NavigableMap<Key, Int32Value> current = new TreeMap<>();
         for (int step = 0; step < 150; step++) {
-            Slot<Int32Value> slot = anySlot(overlay, table, random);
+            Slot<Int32Value> slot = anySlot(Cut.uncharged(overlay), table, random);
             switch (random.nextInt(12)) {
                 case 0 -> {
                     overlay.undo();
@@ -44,7 +44,7 @@ class OverlayTest {
                     written = kept;
                 }
                 case 4, 5, 6 -> {
-                    overlay.delete(slot.key());
+                    overlay.delete(slot);
                     current.remove(slot.key());
                 }
                 default -> {
@@ -52,8 +52,8 @@ class OverlayTest {
                     current.put(slot.key(), Int32Value.of(step));
                 }
             }
-            assertReadsAs(current, overlay, table, random);
-            assertReadsAs(written, store, table, random);
+            assertReadsAs(current, Cut.uncharged(overlay), table, random);
+            assertReadsAs(written, Cut.uncharged(store), table, random);
         }
     }
 

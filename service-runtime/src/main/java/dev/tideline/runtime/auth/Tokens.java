@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jwt.SignedJWT;
 import dev.tideline.internal.Caller;
+import dev.tideline.runtime.capacity.Capacity;
 import dev.tideline.runtime.event.Names;
 import dev.tideline.runtime.event.TokenRules;
 import dev.tideline.runtime.failure.Code;
@@ -38,8 +39,12 @@ public final class Tokens {
     private static final String BEARER = "Bearer ";
     private static final int MAX_CLIENT_LENGTH = 256;
 
+    private static final int ENTRY_OVERHEAD_BYTES = 500;
+
     private final Cache<String, Caller> verified = Caffeine.newBuilder()
-            .maximumSize(50_000)
+            .maximumWeight(Capacity.heapBytes() / 32)
+            .weigher(
+                    (String token, Caller caller) -> ENTRY_OVERHEAD_BYTES + token.length() + caller.getSerializedSize())
             .expireAfterWrite(Duration.ofMinutes(5))
             .executor(Runnable::run)
             .build();
@@ -67,13 +72,14 @@ public final class Tokens {
         if (authorization == null || !authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
             return Mono.error(Code.UNAUTHENTICATED.because("the Authorization header must hold a Bearer token"));
         }
-        Caller known = verified.getIfPresent(authorization);
+        String token = authorization.substring(BEARER.length()).strip();
+        Caller known = verified.getIfPresent(token);
         if (known != null) {
             return unexpired(known);
         }
-        return Mono.defer(() -> verify(authorization.substring(BEARER.length()).strip()))
+        return Mono.defer(() -> verify(token))
                 .onErrorMap(Tokens::explain)
-                .doOnNext(caller -> verified.put(authorization, caller))
+                .doOnNext(caller -> verified.put(token, caller))
                 .flatMap(this::unexpired);
     }
 

@@ -11,7 +11,29 @@ import java.util.Optional;
 
 /** What erasure takes out of an event, and out of which ones. The topic, the tail and the gateway all use it. */
 public final class Erasures {
+    /** An order for more events than this names their subject in place of their seqs, and so has a bounded size. */
+    public static final int MAX_LISTED_SEQS = 1000;
+
     private Erasures() {}
+
+    /** No more of an ordering event than carrying it out needs. */
+    public static Envelope orderOf(Envelope event) {
+        return Envelope.newBuilder()
+                .setTenant(event.getTenant())
+                .setEpoch(event.getEpoch())
+                .setSeq(event.getSeq())
+                .setErasure(event.getErasure())
+                .build();
+    }
+
+    /** Whether the order takes text or names from events that it does not list. */
+    public static boolean needsSearch(Erasure order) {
+        return switch (order.getSubjectCase()) {
+            case CHANNEL_ID, BRAND_ID, WORKSPACE_ID, MESSAGE_ID -> true;
+            case MEMBER_ID -> order.getSeqsCount() == 0;
+            case RECORD, WHOLE_TENANT, SUBJECT_NOT_SET -> false;
+        };
+    }
 
     /** The event without text, names or payload. Its ids, seqs and audience stay. */
     public static Envelope strip(Envelope event) {
@@ -42,6 +64,7 @@ public final class Erasures {
                     case BRAND_ID -> "brand " + order.getBrandId();
                     case WORKSPACE_ID -> "workspace " + order.getWorkspaceId();
                     case MEMBER_ID -> "member " + order.getMemberId();
+                    case MESSAGE_ID -> "message " + order.getMessageId();
                     case RECORD -> subject(order.getRecord());
                     case WHOLE_TENANT, SUBJECT_NOT_SET -> null;
                 });
@@ -59,8 +82,13 @@ public final class Erasures {
                     case KIND_SELF -> List.of("member " + audience.getMemberId());
                     default -> List.of();
                 });
-        if (event.hasRecord()) {
-            subjects.add(subject(event.getRecord()));
+        switch (event.getDetailCase()) {
+            case RECORD -> subjects.add(subject(event.getRecord()));
+            case MESSAGE ->
+                subjects.add("message " + event.getMessage().getMessage().getId());
+            case MEMBER ->
+                subjects.add("member " + event.getMember().getMember().getId());
+            default -> {}
         }
         return subjects;
     }

@@ -1,35 +1,48 @@
 package dev.tideline.runtime.http;
 
+import dev.tideline.internal.Caller;
+import dev.tideline.runtime.auth.Tokens;
+import dev.tideline.runtime.capacity.SharedBudget;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.json.JsonBytes;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
-import org.springframework.core.io.buffer.NettyDataBufferFactory;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.netty.Connection;
+import reactor.netty.http.server.HttpServerResponse;
 
 /** One request and its response. */
 public final class Exchange {
     public static final int MAX_BODY_BYTES = 4 * 1024 * 1024;
     public static final String JSON = "application/json";
 
+    /** A large answer goes out in pieces, so that only one is copied to a direct buffer, and a stall shows. */
+    private static final int PIECE_BYTES = 256 * 1024;
+
     private final ServerHttpRequest request;
+    private final Admission admission;
     private final ServerHttpResponse response;
     private final String requestId;
     private volatile @Nullable Code failure;
 
-    Exchange(ServerHttpRequest request, ServerHttpResponse response, String requestId) {
+    Exchange(ServerHttpRequest request, ServerHttpResponse response, String requestId, Resources resources) {
+        HttpServerResponse served = ServerHttpResponseDecorator.getNativeResponse(response);
+        admission = new Admission(resources, ((Connection) served).channel());
         this.request = request;
         this.response = response;
         this.requestId = requestId;
@@ -70,6 +83,15 @@ public final class Exchange {
         return header(HttpHeaders.AUTHORIZATION);
     }
 
+    public Admission admission() {
+        return admission;
+    }
+
+    /** The caller that the token proves, once the call has been counted for its tenant. */
+    public Mono<Caller> caller(Tokens tokens) {
+        return tokens.authenticate(authorization()).doOnNext(caller -> admission.admit(caller.getTenant()));
+    }
+
     public Parameters query() {
         String query = request.getURI().getRawQuery();
         return new Parameters(
@@ -85,10 +107,13 @@ public final class Exchange {
     /** The whole body. {@code framingBytes} may come on top of the limit. */
     public Mono<byte[]> body(int framingBytes) {
         int limit = MAX_BODY_BYTES + framingBytes;
-        if (request.getHeaders().getContentLength() > limit) {
+        long declared = request.getHeaders().getContentLength();
+        if (declared > limit) {
             return Mono.error(tooLarge());
         }
-        return DataBufferUtils.join(request.getBody(), limit)
+        return Mono.defer(() -> declared >= 0 && declared <= Admission.SMALL_BYTES
+                        ? DataBufferUtils.join(request.getBody(), limit)
+                        : joinCounted(declared, limit))
                 .map(buffer -> {
                     byte[] bytes = new byte[buffer.readableByteCount()];
                     DataBufferUtils.release(buffer.read(bytes));
@@ -98,19 +123,30 @@ public final class Exchange {
                 .onErrorMap(DataBufferLimitException.class, e -> tooLarge());
     }
 
-    public ByteBufAllocator allocator() {
-        return buffers().getByteBufAllocator();
-    }
-
     public Mono<Void> send(String contentType, byte[] body) {
-        return send(contentType, Unpooled.wrappedBuffer(body));
+        return send(contentType, ByteBuffer.wrap(body));
     }
 
-    /** Takes over the buffer. */
-    public Mono<Void> send(String contentType, ByteBuf body) {
+    /** Refuses a large body for which the tenant has no room. */
+    public Mono<Void> send(String contentType, ByteBuffer body) {
+        hold(body);
         response.getHeaders().set(HttpHeaders.CONTENT_TYPE, contentType);
-        response.getHeaders().setContentLength(body.readableBytes());
-        return response.writeWith(Mono.just(buffers().wrap(body)));
+        response.getHeaders().setContentLength(body.remaining());
+        return body.remaining() <= Admission.SMALL_BYTES
+                ? response.writeWith(Mono.just(wrap(body)))
+                : watched(stall -> body.remaining() <= PIECE_BYTES
+                        ? response.writeWith(Mono.just(wrap(body)))
+                        : writeInPieces(body, stall));
+    }
+
+    /** As {@link #send}, but with no length, so that trailers can follow. */
+    public Mono<Void> sendUnsized(String contentType, ByteBuffer body) {
+        hold(body);
+        response.getHeaders().set(HttpHeaders.CONTENT_TYPE, contentType);
+        // Spring would give a Flux of one item a length.
+        return body.remaining() <= Admission.SMALL_BYTES
+                ? response.writeWith(Flux.just(wrap(body), wrap(ByteBuffer.allocate(0))))
+                : watched(stall -> writeInPieces(body, stall));
     }
 
     /** Answers with Connect's status and error body. */
@@ -130,6 +166,9 @@ public final class Exchange {
     /** For the log, the metrics and {@code Retry-After}, whichever way the protocol carries the error. */
     public void noteFailure(Refusal refusal) {
         failure = refusal.code();
+        if (admission.shouldDisconnect() && !response.isCommitted()) {
+            response.getHeaders().set(HttpHeaders.CONNECTION, "close");
+        }
         if (refusal.retryAfterSeconds() > 0 && !response.isCommitted()) {
             response.getHeaders().set(HttpHeaders.RETRY_AFTER, Integer.toString(refusal.retryAfterSeconds()));
         }
@@ -152,7 +191,55 @@ public final class Exchange {
         return failure;
     }
 
-    private NettyDataBufferFactory buffers() {
-        return (NettyDataBufferFactory) response.bufferFactory();
+    /** A declared length is refused before a byte of it is read. */
+    private Mono<DataBuffer> joinCounted(long declared, int limit) {
+        SharedBudget.Lease memory = admission.request();
+        memory.take(Math.max(0, declared));
+        StallWatch stall = admission.newStallWatch();
+        AtomicLong arrived = new AtomicLong();
+        if (declared > 0) {
+            stall.moved();
+        }
+        Flux<DataBuffer> pieces = request.getBody().handle((piece, sink) -> {
+            try {
+                if (arrived.addAndGet(piece.readableByteCount()) > Admission.SMALL_BYTES) {
+                    stall.moved();
+                    memory.resize(Math.max(declared, arrived.get()));
+                }
+                sink.next(piece);
+            } catch (Refusal refusal) {
+                DataBufferUtils.release(piece);
+                sink.error(refusal);
+            }
+        });
+        return DataBufferUtils.join(pieces, limit)
+                .doOnEach(signal -> stall.stop())
+                .doOnCancel(stall::stop);
+    }
+
+    private void hold(ByteBuffer body) {
+        if (body.remaining() > Admission.SMALL_BYTES) {
+            admission.response().resize(body.capacity());
+        }
+    }
+
+    private Mono<Void> watched(Function<StallWatch, Mono<Void>> write) {
+        StallWatch stall = admission.newStallWatch();
+        stall.moved();
+        return write.apply(stall).doFinally(signal -> stall.stop());
+    }
+
+    /** Each piece is asked for once the one before has been written. */
+    private Mono<Void> writeInPieces(ByteBuffer body, StallWatch stall) {
+        return response.writeAndFlushWith(Flux.range(0, (body.remaining() - 1) / PIECE_BYTES + 1)
+                .map(index -> Mono.fromSupplier(() -> {
+                    stall.moved();
+                    int offset = index * PIECE_BYTES;
+                    return wrap(body.slice(body.position() + offset, Math.min(PIECE_BYTES, body.remaining() - offset)));
+                })));
+    }
+
+    private DataBuffer wrap(ByteBuffer bytes) {
+        return response.bufferFactory().wrap(bytes);
     }
 }

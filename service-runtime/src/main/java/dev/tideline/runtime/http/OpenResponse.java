@@ -1,5 +1,8 @@
 package dev.tideline.runtime.http;
 
+import dev.tideline.runtime.capacity.LoopTurns;
+import dev.tideline.runtime.capacity.SharedBudget;
+import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -27,7 +30,11 @@ import reactor.netty.http.server.HttpServerResponse;
 public final class OpenResponse {
     private static final Duration TIME_TO_READ_THE_END = Duration.ofSeconds(30);
 
+    /** The slowest reading, in bytes a second, that does not count as a stall. */
+    private static final int SLOWEST_READING = 8 * 1024;
+
     private final Channel channel;
+    private final Admission admission;
     private final MonoSink<Void> completion;
     private final Ending ending;
     private final Disposable.Composite closers = Disposables.composite();
@@ -40,8 +47,9 @@ public final class OpenResponse {
         byte[] finish(Refusal reason);
     }
 
-    private OpenResponse(Channel channel, MonoSink<Void> completion, Ending ending) {
-        this.channel = channel;
+    private OpenResponse(Admission admission, MonoSink<Void> completion, Ending ending) {
+        this.admission = admission;
+        channel = admission.channel();
         this.completion = completion;
         this.ending = ending;
         completion.onDispose(closers);
@@ -49,6 +57,9 @@ public final class OpenResponse {
 
     /** Sends the headers and hands over the response. The result completes when the response has ended. */
     public static Mono<Void> open(Exchange exchange, String contentType, Ending ending, Consumer<OpenResponse> writer) {
+        Admission admission = exchange.admission();
+        admission.checkRoomToLast();
+        admission.releaseRequest();
         HttpServerResponse response = ServerHttpResponseDecorator.getNativeResponse(exchange.response());
         response.header(HttpHeaders.CONTENT_TYPE, contentType)
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")
@@ -61,14 +72,24 @@ public final class OpenResponse {
         return exchange.response()
                 .setComplete()
                 .then(Mono.defer(() -> response.sendHeaders().then()))
-                .then(Mono.create(completion -> response.withConnection(connection -> {
-                    Channel channel = connection.channel();
-                    channel.eventLoop().execute(() -> writer.accept(new OpenResponse(channel, completion, noted)));
-                })));
+                .then(Mono.create(completion -> {
+                    OpenResponse opened = new OpenResponse(admission, completion, noted);
+                    opened.inTurn(() -> writer.accept(opened));
+                }));
     }
 
     public EventLoop loop() {
         return channel.eventLoop();
+    }
+
+    /** Runs a task on the loop, in the tenant's turn. Any thread may call it. */
+    public void inTurn(Runnable task) {
+        loop().execute(() -> LoopTurns.run(loop(), admission.tenant(), task));
+    }
+
+    /** Whether the tenant may leave this many more bytes waiting for slow readers. */
+    public boolean hasRoom(int bytes) {
+        return admission.resources().capacity().responses().hasRoom(admission.tenant(), bytes);
     }
 
     public ByteBufAllocator allocator() {
@@ -93,7 +114,11 @@ public final class OpenResponse {
 
     /** Takes over the buffer. The result is done when the operating system has all of it. */
     public ChannelFuture write(ByteBuf bytes) {
+        int capacity = bytes.capacity();
         ChannelFuture write = channel.writeAndFlush(new DefaultHttpContent(bytes));
+        if (!write.isDone()) {
+            countUntilDone(write, capacity);
+        }
         lastWrite = write;
         return write;
     }
@@ -113,5 +138,21 @@ public final class OpenResponse {
             last.addListener(written -> deadline.cancel(false));
         }
         completion.success();
+    }
+
+    /** The buffer may outlast the call, so it has a lease of its own. */
+    private void countUntilDone(ChannelFuture write, int bytes) {
+        SharedBudget.Lease memory = admission.resources().capacity().responses().lease(admission.tenant());
+        memory.set(bytes);
+        Duration patience = admission.resources().stallTimeout().plusSeconds(bytes / SLOWEST_READING);
+        var stall = loop().schedule(
+                        () -> end(Code.RESOURCE_EXHAUSTED.because(
+                                "the stream was not read for too long: reconnect with the last seq")),
+                        patience.toMillis(),
+                        TimeUnit.MILLISECONDS);
+        write.addListener(written -> {
+            stall.cancel(false);
+            memory.close();
+        });
     }
 }

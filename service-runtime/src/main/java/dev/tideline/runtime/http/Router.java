@@ -36,11 +36,13 @@ public final class Router implements HttpHandler {
     private final List<Route> prefixes = new ArrayList<>();
     private final Route unknown;
     private final CrossOrigin crossOrigin;
+    private final Resources resources;
     private final MeterRegistry meters;
 
     private record Route(Endpoint endpoint, Map<String, Timer> timers) {}
 
-    public Router(List<Routes> sources, HttpSettings settings, MeterRegistry meters) {
+    public Router(List<Routes> sources, HttpSettings settings, Resources resources, MeterRegistry meters) {
+        this.resources = resources;
         this.meters = meters;
         crossOrigin = new CrossOrigin(settings.allowedOrigins());
         sources.stream().flatMap(source -> source.endpoints().stream()).forEach(endpoint -> {
@@ -59,7 +61,7 @@ public final class Router implements HttpHandler {
         long startNanos = System.nanoTime();
         String given = Objects.requireNonNullElse(request.getHeaders().getFirst(REQUEST_ID), "");
         boolean usable = !given.isEmpty() && ACCEPTED_REQUEST_ID.matcher(given).matches();
-        Exchange exchange = new Exchange(request, response, usable ? given : newRequestId());
+        Exchange exchange = new Exchange(request, response, usable ? given : newRequestId(), resources);
         response.getHeaders().set(REQUEST_ID, exchange.requestId());
         Route route = find(request.getURI().getRawPath());
         return Mono.defer(() -> usable || given.isEmpty()
@@ -69,7 +71,10 @@ public final class Router implements HttpHandler {
                     Refusal refusal = exchange.refusalFor(error);
                     return response.isCommitted() ? Mono.empty() : exchange.refuse(refusal);
                 })
-                .doFinally(signal -> record(route, exchange, System.nanoTime() - startNanos));
+                .doFinally(signal -> {
+                    exchange.admission().end();
+                    record(route, exchange, System.nanoTime() - startNanos);
+                });
     }
 
     private Route find(String path) {

@@ -8,6 +8,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import tools.jackson.core.io.NumberOutput;
 
 /** A growing buffer of UTF-8 JSON. */
@@ -21,10 +22,18 @@ public final class JsonBytes {
     private static final long QUOTES = '"' * EACH_BYTE;
     private static final long BACKSLASHES = '\\' * EACH_BYTE;
 
+    private final IntConsumer growth;
     private byte[] bytes;
     private int size;
 
     public JsonBytes(int capacity) {
+        this(capacity, more -> {});
+    }
+
+    /** {@code growth} is told of the bytes that are about to be added to the buffer, and may refuse them. */
+    public JsonBytes(int capacity, IntConsumer growth) {
+        this.growth = growth;
+        growth.accept(capacity);
         bytes = new byte[capacity];
     }
 
@@ -146,7 +155,9 @@ public final class JsonBytes {
 
     private void reserve(int more) {
         if (size + more > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(size + more, 2 * bytes.length));
+            int capacity = Math.max(size + more, bytes.length + bytes.length / 2);
+            growth.accept(capacity - bytes.length);
+            bytes = Arrays.copyOf(bytes, capacity);
         }
     }
 }

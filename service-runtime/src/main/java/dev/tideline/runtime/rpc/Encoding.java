@@ -7,15 +7,20 @@ import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.Message;
 import com.google.protobuf.WireFormat;
 import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.json.JsonBytes;
 import dev.tideline.runtime.json.ProtoJson;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntConsumer;
 
 /** How a call's messages are written. */
 public enum Encoding {
     BINARY,
     JSON;
+
+    private static final int ROOMY_BYTES = 256 * 1024;
 
     Message decode(byte[] bytes, Message prototype) {
         if (this == JSON) {
@@ -41,7 +46,15 @@ public enum Encoding {
         }
     }
 
-    byte[] encode(Descriptor type, byte[] wire) {
-        return this == JSON ? ProtoJson.print(type, wire) : wire;
+    /** {@code growth} is told of the memory that this takes beside the message's own. */
+    ByteBuffer encode(Descriptor type, byte[] wire, IntConsumer growth) {
+        if (this == BINARY) {
+            return ByteBuffer.wrap(wire);
+        }
+        // Large messages are mostly text, which JSON lengthens little.
+        JsonBytes json =
+                new JsonBytes(wire.length + Math.max(wire.length / 4, Math.min(wire.length, ROOMY_BYTES)) + 64, growth);
+        ProtoJson.print(type, wire, 0, wire.length, json);
+        return json.toBuffer();
     }
 }

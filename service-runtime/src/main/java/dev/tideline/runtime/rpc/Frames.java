@@ -22,6 +22,16 @@ public final class Frames {
         return begin(flags, message, 0);
     }
 
+    /** A frame, and what follows it. */
+    static ByteBuffer wrap(int flags, ByteBuffer message, byte[] after) {
+        return ByteBuffer.allocate(HEADER_BYTES + message.remaining() + after.length)
+                .put((byte) flags)
+                .putInt(message.remaining())
+                .put(message)
+                .put(after)
+                .flip();
+    }
+
     /** The first part of a frame, whose message goes on for {@code restLength} more bytes. */
     public static byte[] begin(int flags, byte[] start, int restLength) {
         return ByteBuffer.allocate(HEADER_BYTES + start.length)

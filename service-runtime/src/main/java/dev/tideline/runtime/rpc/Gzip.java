@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** The one compression that calls may use. */
 final class Gzip {
     static final String NAME = "gzip";
+
+    /** How far the format can shrink anything. */
+    static final int MAX_RATIO = 1032;
 
     private Gzip() {}
 
@@ -40,14 +44,14 @@ final class Gzip {
         }
     }
 
-    static byte[] deflate(byte[] bytes) {
-        ByteArrayOutputStream deflated = new ByteArrayOutputStream(bytes.length / 4);
+    static ByteBuffer deflate(ByteBuffer bytes) {
+        ByteArrayOutputStream deflated = new ByteArrayOutputStream(bytes.remaining() / 4);
         try (OutputStream out = new FastGzipStream(deflated)) {
-            out.write(bytes);
+            out.write(bytes.array(), bytes.position(), bytes.remaining());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return deflated.toByteArray();
+        return ByteBuffer.wrap(deflated.toByteArray());
     }
 
     private static final class FastGzipStream extends GZIPOutputStream {

@@ -9,19 +9,26 @@ import dev.tideline.runtime.auth.Tokens;
 import dev.tideline.runtime.event.Names;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.http.Admission;
 import dev.tideline.runtime.http.Endpoint;
 import dev.tideline.runtime.http.Exchange;
 import dev.tideline.runtime.http.OpenResponse;
+import dev.tideline.v1.OperationResponse;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
 import org.springframework.http.HttpHeaders;
 import reactor.core.publisher.Mono;
 
 /** Makes the endpoint of a protobuf method, which speaks every protocol and encoding. */
 public final class Procedures {
     private static final int MAX_KEY_LENGTH = 255;
+
+    /** One this small is counted only once it is encoded. */
+    private static final int SMALL_ANSWER_BYTES = 16 * 1024;
 
     private final Tokens tokens;
 
@@ -59,8 +66,10 @@ public final class Procedures {
             Mono<byte[]> response = handler.call(call, request);
             return timeout.map(limit -> response.timeout(limit, Mono.error(Procedures::deadlinePassed)))
                     .orElse(response)
-                    .flatMap(wire -> type.protocol()
-                            .respond(exchange, type.name(), type.encoding().encode(method.getOutputType(), wire)));
+                    .flatMap(wire -> prepareAnswer(exchange, type, method, wire))
+                    // A slow reader would otherwise keep the message in memory beside its encoding.
+                    .onTerminateDetach()
+                    .flatMap(Function.identity());
         });
     }
 
@@ -68,6 +77,7 @@ public final class Procedures {
         return endpoint(method, prototype, (exchange, type, call, request) -> {
             Optional<Duration> timeout = type.protocol().timeout(exchange);
             return handler.open(call, request, type.encoding())
+                    .onTerminateDetach()
                     .flatMap(writer -> OpenResponse.open(
                             exchange, type.name(), reason -> type.protocol().finish(exchange, reason), response -> {
                                 timeout.ifPresent(limit -> response.endAfter(limit, deadlinePassed()));
@@ -87,7 +97,7 @@ public final class Procedures {
                         Refusal.invalid(
                                 "Content-Type must be " + family + "json, " + family + "proto, or a gRPC type"));
             }
-            return tokens.authenticate(exchange.authorization())
+            return exchange.caller(tokens)
                     .flatMap(caller -> type.protocol()
                             .readMessage(exchange)
                             .flatMap(bytes -> body.serve(
@@ -99,6 +109,29 @@ public final class Procedures {
                             error -> !exchange.response().isCommitted(),
                             error -> type.protocol().refuse(exchange, type.name(), exchange.refusalFor(error)));
         });
+    }
+
+    /** Finds room for the answer and encodes it. The result sends it. */
+    private static Mono<Mono<Void>> prepareAnswer(
+            Exchange exchange, ContentType type, MethodDescriptor method, byte[] wire) {
+        Admission admission = exchange.admission();
+        IntConsumer hold = wire.length > SMALL_ANSWER_BYTES ? admission.response()::take : bytes -> {};
+        return Mono.defer(() -> {
+                    hold.accept(wire.length);
+                    return admission.inTurn(
+                            wire.length,
+                            () -> type.protocol()
+                                    .respond(
+                                            exchange,
+                                            type.name(),
+                                            type.encoding().encode(method.getOutputType(), wire, hold)));
+                })
+                // The code for no room says that nothing was applied.
+                .onErrorMap(
+                        error -> error instanceof Refusal
+                                && method.getOutputType().equals(OperationResponse.getDescriptor()),
+                        error -> Code.UNAVAILABLE.because("the operation was applied, but " + error.getMessage()
+                                + ": retry it with the same Idempotency-Key"));
     }
 
     private static Call callOf(Caller caller, Exchange exchange) {

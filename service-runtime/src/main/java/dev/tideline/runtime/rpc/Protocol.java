@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tideline.runtime.event.Names;
 import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.http.Admission;
 import dev.tideline.runtime.http.Exchange;
 import dev.tideline.runtime.json.JsonBytes;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -17,9 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
-import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.web.util.UriUtils;
 import reactor.core.publisher.Flux;
@@ -59,11 +59,25 @@ enum Protocol {
         this.acceptHeader = acceptHeader;
     }
 
+    /** The request's one message. What follows it runs in the tenant's turn, off the event loop if it may be large. */
     Mono<byte[]> readMessage(Exchange exchange) {
         String compression = exchange.header(compressionHeader);
-        return this == CONNECT_UNARY
-                ? exchange.body(0).map(body -> Gzip.inflate(body, compression))
-                : exchange.body(Frames.HEADER_BYTES).map(body -> Frames.unwrap(body, compression));
+        Admission admission = exchange.admission();
+        return exchange.body(this == CONNECT_UNARY ? 0 : Frames.HEADER_BYTES)
+                .flatMap(body -> admission.inTurn(
+                        compression == null
+                                ? body.length
+                                : (int) Math.min(Integer.MAX_VALUE, (long) Gzip.MAX_RATIO * body.length),
+                        () -> {
+                            byte[] message = this == CONNECT_UNARY
+                                    ? Gzip.inflate(body, compression)
+                                    : Frames.unwrap(body, compression);
+                            if (message.length > body.length) {
+                                admission.request().resize(message.length);
+                            }
+                            return message;
+                        }))
+                .onTerminateDetach();
     }
 
     /** Each message of a streamed request, as soon as it is whole. At most {@code maxBytes} may wait. */
@@ -93,16 +107,19 @@ enum Protocol {
         });
     }
 
-    Mono<Void> respond(Exchange exchange, String contentType, byte[] message) {
-        boolean compress = message.length >= WORTH_COMPRESSING_BYTES
+    Mono<Void> respond(Exchange exchange, String contentType, ByteBuffer message) {
+        boolean compress = message.remaining() >= WORTH_COMPRESSING_BYTES
                 && Objects.requireNonNullElse(exchange.header(acceptHeader), "").contains(Gzip.NAME);
+        ByteBuffer body = compress ? Gzip.deflate(message) : message;
+        Mono<Void> sent = this == CONNECT_UNARY
+                ? exchange.send(contentType, body)
+                : exchange.sendUnsized(
+                        contentType, Frames.wrap(compress ? Frames.COMPRESSED : 0, body, finish(exchange, null)));
+        // Only now is it sure that this body, and not a refusal, follows the headers.
         if (compress) {
             exchange.response().getHeaders().set(compressionHeader, Gzip.NAME);
         }
-        byte[] body = compress ? Gzip.deflate(message) : message;
-        return this == CONNECT_UNARY
-                ? exchange.send(contentType, body)
-                : sendFramed(exchange, contentType, Frames.wrap(compress ? Frames.COMPRESSED : 0, body), null);
+        return sent;
     }
 
     Mono<Void> refuse(Exchange exchange, String contentType, Refusal refusal) {
@@ -110,7 +127,7 @@ enum Protocol {
             return exchange.refuse(refusal);
         }
         exchange.noteFailure(refusal);
-        return sendFramed(exchange, contentType, new byte[0], refusal);
+        return exchange.sendUnsized(contentType, ByteBuffer.wrap(finish(exchange, refusal)));
     }
 
     /** Records the outcome in the trailers, or returns the frame that carries it. */
@@ -133,12 +150,5 @@ enum Protocol {
         response.trailerHeaders(
                 trailers -> trailers.setInt("grpc-status", status).set("grpc-message", message));
         return new byte[0];
-    }
-
-    private Mono<Void> sendFramed(Exchange exchange, String contentType, byte[] frame, @Nullable Refusal refusal) {
-        ServerHttpResponse response = exchange.response();
-        response.getHeaders().set(HttpHeaders.CONTENT_TYPE, contentType);
-        // Without a length, and from a Flux, so that trailers can follow.
-        return response.writeWith(Flux.just(frame, finish(exchange, refusal)).map(response.bufferFactory()::wrap));
     }
 }

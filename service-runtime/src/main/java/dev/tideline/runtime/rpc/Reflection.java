@@ -39,6 +39,7 @@ public record Reflection(Mono<FileDescriptorSet> schema) implements Routes {
             return exchange.refuse(
                     415, Refusal.invalid("Content-Type must be application/grpc or application/connect+proto"));
         }
+        exchange.admission().admitWithoutTenant();
         Protocol protocol = type.protocol();
         Flux<byte[]> answers = protocol.readMessages(exchange, MAX_QUESTION_BYTES)
                 .map(bytes -> (ReflectionRequest) Encoding.BINARY.decode(bytes, ReflectionRequest.getDefaultInstance()))

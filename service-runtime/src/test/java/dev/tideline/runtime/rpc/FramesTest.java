@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tideline.runtime.Fuzz;
 import dev.tideline.runtime.failure.Code;
+import java.nio.ByteBuffer;
 import java.util.Random;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -31,7 +32,7 @@ class FramesTest {
 
     @Property(tries = 2000, seed = "1", shrinking = ShrinkingMode.OFF)
     void damagedGzipIsRefusedOrGivesTheSameMessage(@ForAll @Size(max = 60) byte[] message, @ForAll Random random) {
-        byte[] damaged = Fuzz.damage(Gzip.deflate(message), random);
+        byte[] damaged = Fuzz.damage(deflate(message), random);
 
         Fuzz.unlessInvalid(() -> Gzip.inflate(damaged, Gzip.NAME))
                 .ifPresent(read -> assertThat(read).isEqualTo(message));
@@ -53,6 +54,10 @@ class FramesTest {
     }
 
     private static byte[] compressed(byte[] message) {
-        return Frames.wrap(Frames.COMPRESSED, Gzip.deflate(message));
+        return Frames.wrap(Frames.COMPRESSED, deflate(message));
+    }
+
+    private static byte[] deflate(byte[] bytes) {
+        return Gzip.deflate(ByteBuffer.wrap(bytes)).array();
     }
 }

@@ -1,0 +1,218 @@
+package dev.tideline.bench.workloads;
+
+import com.google.protobuf.Message;
+import dev.tideline.bench.systems.Call;
+import dev.tideline.bench.systems.Caller;
+import dev.tideline.bench.systems.Encoding;
+import dev.tideline.bench.systems.Events;
+import dev.tideline.bench.systems.Tenant;
+import dev.tideline.bench.systems.Tideline;
+import dev.tideline.v1.AddChannelMembersRequest;
+import dev.tideline.v1.AddReactionRequest;
+import dev.tideline.v1.ChannelMode;
+import dev.tideline.v1.CreateChannelRequest;
+import dev.tideline.v1.DeleteBrandRequest;
+import dev.tideline.v1.DeleteChannelRequest;
+import dev.tideline.v1.DeleteMessageRequest;
+import dev.tideline.v1.DeleteRecordRequest;
+import dev.tideline.v1.DeleteTenantRequest;
+import dev.tideline.v1.DeleteWorkspaceRequest;
+import dev.tideline.v1.EraseMemberRequest;
+import dev.tideline.v1.GetRecordsRequest;
+import dev.tideline.v1.GetStateRequest;
+import dev.tideline.v1.MarkReadRequest;
+import dev.tideline.v1.NewEvent;
+import dev.tideline.v1.PublishRequest;
+import dev.tideline.v1.PutRecordRequest;
+import dev.tideline.v1.SetChannelModeRequest;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The operations and reads that are the most work, each in a tenant that makes it so. */
+final class HeavyCases {
+    private static final int LANES = 64;
+
+    private final Tideline tideline;
+    private final Plan plan;
+
+    HeavyCases(Tideline tideline, Plan plan) {
+        this.tideline = tideline;
+        this.plan = plan;
+    }
+
+    List<HeavyCase> all() {
+        return List.of(
+                row("Publish, wide, 8 at once", stage -> () -> publishWide(stage, 8, Encoding.JSON)),
+                row("Publish, 1,000 long types", this::publishManyTypes),
+                row("SendMessage, 1,000 mentions", this::mention),
+                row("AddChannelMembers, 100,000", this::invite),
+                row("SetChannelMode, 50 x 10,000", this::switchMode),
+                row("MarkRead, 10,000 channels", this::markRead),
+                row("GetState, 10,000 channels", this::getState),
+                row("GetRecords, 15 MB", this::getRecords),
+                row("DeleteRecord, keyed patches", this::deleteRecord),
+                row("DeleteMessage, reactions", this::deleteMessage),
+                row("DeleteChannel, wide events", this::deleteChannel),
+                row("DeleteBrand, large records", this::deleteBrand),
+                row("DeleteWorkspace, 50,000", this::deleteWorkspace),
+                row("EraseMember, mentions", this::eraseMember),
+                row("DeleteTenant, 1M events", this::deleteTenant));
+    }
+
+    private HeavyCase row(String name, Function<Stage, Runnable> prepare) {
+        return new HeavyCase(name, () -> prepare.apply(new Stage(tideline, 0)));
+    }
+
+    /** 10,000 events with 1,000 ids each. */
+    private void publishWide(Stage stage, int lanes, Encoding encoding) {
+        PublishRequest.Builder request = PublishRequest.newBuilder();
+        for (int event = 0; event < 25; event++) {
+            NewEvent.Builder wide = request.addEventsBuilder().setType("image.updated");
+            for (int id = 0; id < 1000; id++) {
+                wide.addObjectIds("images/".repeat(13) + Events.letters(1000 * event + id, 9));
+            }
+        }
+        byte[] bytes = stage.tenant.staff().call(request).bytes(encoding);
+        tideline.callAll(plan.size(400, 8), lanes, encoding, i -> any -> bytes);
+    }
+
+    private Runnable publishManyTypes(Stage stage) {
+        return () -> many(
+                plan.size(100, 16),
+                16,
+                call -> stage.tenant
+                        .staff()
+                        .call(PublishRequest.newBuilder()
+                                .addAllEvents(IntStream.range(0, 1000)
+                                        .mapToObj(i -> NewEvent.newBuilder()
+                                                .setType("t" + call + "_" + i + ".b".repeat(58))
+                                                .build())
+                                        .toList())));
+    }
+
+    private Runnable mention(Stage stage) {
+        Call message = mentioningAll(stage);
+        return () -> many(plan.size(1000, 100), LANES, i -> message);
+    }
+
+    private Runnable invite(Stage stage) {
+        return once(
+                stage.tenant.staff(),
+                AddChannelMembersRequest.newBuilder()
+                        .setChannelId(stage.channel)
+                        .addAllMemberIds(stage.members(plan.size(100_000, 100))));
+    }
+
+    private Runnable switchMode(Stage stage) {
+        stage.members(49);
+        addChannels(stage);
+        return () -> List.of(ChannelMode.CHANNEL_MODE_OPT_IN, ChannelMode.CHANNEL_MODE_ROLES)
+                .forEach(mode ->
+                        stage.tenant.run(SetChannelModeRequest.newBuilder().setMode(mode)));
+    }
+
+    private Runnable markRead(Stage stage) {
+        stage.members(1);
+        List<String> channels = addChannels(stage);
+        Caller author = stage.tenant.member(0);
+        many(channels.size(), 512, i -> author.call(stage.message("hello").setChannelId(channels.get(i))));
+        return once(stage.tenant.member(1), MarkReadRequest.newBuilder());
+    }
+
+    private Runnable getState(Stage stage) {
+        stage.prepare(
+                plan.size(9_999, 100),
+                i -> CreateChannelRequest.newBuilder().setName("channel").setTopic(Events.letters(i, 1400)));
+        Call read = stage.tenant.member(0).call(GetStateRequest.newBuilder());
+        return () -> tideline.callAll(plan.size(60, 6), 3, Encoding.JSON, i -> read);
+    }
+
+    private Runnable getRecords(Stage stage) {
+        many(1000, LANES, i -> stage.tenant.staff().call(Stage.record(i, 220)));
+        Call read = stage.tenant
+                .staff()
+                .call(GetRecordsRequest.newBuilder()
+                        .setEntity("order")
+                        .addAllIds(IntStream.range(0, 1000)
+                                .mapToObj(i -> "order-" + i)
+                                .toList()));
+        return () -> tideline.callAll(plan.size(60, 6), 3, Encoding.JSON, i -> read);
+    }
+
+    private Runnable deleteRecord(Stage stage) {
+        PutRecordRequest.Builder record = Stage.record(0, 800);
+        stage.tenant.run(record);
+        many(
+                plan.size(22_000, 100),
+                LANES,
+                i -> stage.tenant.staff().with("Idempotency-Key", "k" + i).call(record.setFields("{\"n\":" + i + "}")));
+        return once(
+                stage.tenant.staff(),
+                DeleteRecordRequest.newBuilder().setEntity(record.getEntity()).setId(record.getId()));
+    }
+
+    private Runnable deleteMessage(Stage stage) {
+        stage.members(1000);
+        String id = tideline.run(stage.tenant.member(0).call(stage.message("\u6f6e".repeat(40_000))))
+                .getMessage()
+                .getId();
+        many(
+                plan.size(10_000, 100),
+                LANES,
+                i -> stage.tenant
+                        .member(i % 1000)
+                        .call(AddReactionRequest.newBuilder().setMessageId(id).setEmoji("e" + i / 1000)));
+        return once(stage.tenant.member(0), DeleteMessageRequest.newBuilder().setId(id));
+    }
+
+    private Runnable deleteChannel(Stage stage) {
+        publishWide(stage, 2, Encoding.BINARY);
+        return once(stage.tenant.staff(), DeleteChannelRequest.newBuilder().setId(stage.channel));
+    }
+
+    private Runnable deleteBrand(Stage stage) {
+        PutRecordRequest.Builder record = Stage.record(0, 3900);
+        many(plan.size(5_000, 50), 16, i -> stage.tenant.staff().call(record.setId("order-" + i)));
+        return once(stage.tenant.staff(), DeleteBrandRequest.newBuilder().setId(Events.BRAND));
+    }
+
+    private Runnable deleteWorkspace(Stage stage) {
+        many(plan.size(50_000, 100), 512, i -> stage.tenant.putBrand(Stage.uuid(i)));
+        return once(stage.tenant.staff(), DeleteWorkspaceRequest.newBuilder().setId(Events.WORKSPACE));
+    }
+
+    private Runnable eraseMember(Stage stage) {
+        mention(stage).run();
+        stage.messages(plan.size(50_000, 100));
+        return once(stage.tenant.staff(), EraseMemberRequest.newBuilder().setId(Tenant.memberId(0)));
+    }
+
+    private Runnable deleteTenant(Stage stage) {
+        byte[] batch = stage.tenant.staff().call(Events.batch(0, 500)).bytes(Encoding.BINARY);
+        many(plan.size(2_000, 16), 16, i -> any -> batch);
+        return once(stage.tenant.staff(), DeleteTenantRequest.newBuilder());
+    }
+
+    private static Call mentioningAll(Stage stage) {
+        return stage.tenant
+                .member(0)
+                .call(stage.message(
+                        stage.members(1000).stream().map(id -> "<@" + id + ">").collect(Collectors.joining(" "))));
+    }
+
+    private List<String> addChannels(Stage stage) {
+        return stage.tenant.addChannels(plan.size(9_999, 100));
+    }
+
+    private void many(int count, int lanes, IntFunction<Call> call) {
+        tideline.callAll(count, lanes, Encoding.BINARY, call);
+    }
+
+    private Runnable once(Caller caller, Message.Builder request) {
+        Call call = caller.call(request);
+        return () -> tideline.run(call);
+    }
+}

@@ -1,0 +1,169 @@
+package dev.tideline.gateway.store;
+
+import dev.tideline.gateway.view.Terms;
+import dev.tideline.runtime.disk.Key;
+import dev.tideline.runtime.event.Erasures;
+import dev.tideline.runtime.wire.Wire;
+import dev.tideline.v1.Audience;
+import dev.tideline.v1.Envelope;
+import dev.tideline.v1.Erasure;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/**
+ * The erasure orders that one tenant's blocks do not show yet. Readers apply them to what they read, so an order holds at
+ * once, however much there is to rewrite. Changing it needs the partition's lock.
+ */
+final class PendingErasures {
+    /** By block: a byte for each listed slot. */
+    private final Key listedRows;
+
+    /** By the order's seq: an order that names a subject. */
+    private final Key searchRows;
+
+    private final Roaring64NavigableMap listed = new Roaring64NavigableMap();
+    private final Deque<Search> searches = new ArrayDeque<>();
+    private final Map<String, Long> subjectsBefore = new HashMap<>();
+
+    /** A copy for readers, made when one first needs it: what they began with must not change under them. */
+    private @Nullable Map<String, Long> subjectsSeen;
+
+    private volatile boolean empty = true;
+
+    /** An order whose events are looked for in the blocks that hold a term. */
+    static final class Search {
+        final long seq;
+        final String subject;
+        final String term;
+        long nextBlock;
+
+        private Search(Envelope order) {
+            seq = order.getSeq();
+            subject = Erasures.subject(order.getErasure()).orElseThrow();
+            term = order.getErasure().hasMemberId()
+                    ? Terms.EVERYONE
+                    : Terms.channel(order.getAudience().getChannelId());
+        }
+    }
+
+    /** What is to go from one block. {@code slots} has a bit for each that is listed. */
+    record InBlock(long slots, Map<String, Long> subjectsBefore) implements EntryChange {
+        @Override
+        public boolean mayChange(Entry placeholder) {
+            return !placeholder.route().getBusiness() && (isListed(placeholder) || !subjectsBefore.isEmpty());
+        }
+
+        @Override
+        public Entry apply(Entry entry) {
+            boolean reached = mayChange(entry)
+                    && (isListed(entry)
+                            || entry.subjects().stream()
+                                    .anyMatch(subject -> entry.seq() < subjectsBefore.getOrDefault(subject, 0L)));
+            return reached ? entry.stripped() : entry;
+        }
+
+        private boolean isListed(Entry entry) {
+            return (slots >>> Block.slotOf(entry.seq()) & 1) != 0;
+        }
+    }
+
+    PendingErasures(Key space) {
+        listedRows = space.tag('x');
+        searchRows = space.tag('s');
+    }
+
+    void load(EventStore store) {
+        store.scan(listedRows, (key, slots) -> {
+            for (byte slot : slots) {
+                list((key.lastNumber() << Block.SHIFT) + slot);
+            }
+            return true;
+        });
+        store.scan(searchRows, (key, order) -> {
+            search(Wire.decode(Envelope.parser(), order));
+            return true;
+        });
+    }
+
+    boolean isEmpty() {
+        return empty;
+    }
+
+    /** A scope's order takes only names and payloads that no gateway has. */
+    void add(StoreBatch batch, Envelope event) {
+        Erasure order = event.getErasure();
+        for (long seq : order.getSeqsList()) {
+            batch.append(listedRows.plus(Block.numberOf(seq)), new byte[] {(byte) Block.slotOf(seq)});
+            list(seq);
+        }
+        if (Erasures.needsSearch(order) && !order.hasBrandId() && !order.hasWorkspaceId()) {
+            Envelope kept = Erasures.orderOf(event).toBuilder()
+                    .setAudience(Audience.newBuilder()
+                            .setChannelId(event.getAudience().getChannelId()))
+                    .build();
+            batch.put(searchRows.plus(event.getSeq()), kept.toByteArray());
+            search(kept);
+        }
+    }
+
+    /** Null if nothing is. Ask before reading the block, as an order is forgotten once its blocks are rewritten. */
+    @Nullable
+    InBlock in(long block) {
+        if (empty) {
+            return null;
+        }
+        synchronized (this) {
+            long slots = 0;
+            for (int slot = 0; slot < Block.SIZE; slot++) {
+                slots |= listed.contains((block << Block.SHIFT) + slot) ? 1L << slot : 0;
+            }
+            if (subjectsSeen == null) {
+                subjectsSeen = Map.copyOf(subjectsBefore);
+            }
+            return slots == 0 && subjectsSeen.isEmpty() ? null : new InBlock(slots, subjectsSeen);
+        }
+    }
+
+    /** A block with listed seqs, or {@link Candidates#NONE}. */
+    synchronized long nextListedBlock() {
+        return listed.isEmpty() ? Candidates.NONE : Block.numberOf(listed.first());
+    }
+
+    synchronized @Nullable Search nextSearch() {
+        return searches.peek();
+    }
+
+    synchronized void blockDone(StoreBatch batch, long block) {
+        batch.delete(listedRows.plus(block));
+        for (int slot = 0; slot < Block.SIZE; slot++) {
+            listed.removeLong((block << Block.SHIFT) + slot);
+        }
+        empty = listed.isEmpty() && searches.isEmpty();
+    }
+
+    synchronized void searchDone(StoreBatch batch) {
+        Search search = searches.remove();
+        batch.delete(searchRows.plus(search.seq));
+        subjectsBefore.remove(search.subject, search.seq);
+        // Until then the copy names more than it need, which takes nothing that is not erased already.
+        subjectsSeen = searches.isEmpty() ? null : subjectsSeen;
+        empty = listed.isEmpty() && searches.isEmpty();
+    }
+
+    private synchronized void list(long seq) {
+        listed.addLong(seq);
+        empty = false;
+    }
+
+    private synchronized void search(Envelope order) {
+        Search search = new Search(order);
+        searches.add(search);
+        subjectsBefore.put(search.subject, search.seq);
+        subjectsSeen = null;
+        empty = false;
+    }
+}

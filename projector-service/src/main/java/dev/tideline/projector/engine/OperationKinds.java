@@ -1,0 +1,77 @@
+package dev.tideline.projector.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tideline.internal.Operation.RequestCase;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** What the engine needs to know of an operation beside its decision. */
+final class OperationKinds {
+    private static final Map<RequestCase, String> NAMES =
+            Arrays.stream(RequestCase.values()).collect(Collectors.toMap(Function.identity(), OperationKinds::spell));
+
+    private static final Set<RequestCase> TRAFFIC = EnumSet.of(
+            RequestCase.PUBLISH,
+            RequestCase.PUT_RECORD,
+            RequestCase.DELETE_RECORD,
+            RequestCase.SEND_MESSAGE,
+            RequestCase.EDIT_MESSAGE,
+            RequestCase.DELETE_MESSAGE,
+            RequestCase.ADD_REACTION,
+            RequestCase.REMOVE_REACTION,
+            RequestCase.MARK_READ);
+
+    private static final Set<RequestCase> WITHDRAWING = EnumSet.of(
+            RequestCase.DELETE_TENANT,
+            RequestCase.DELETE_EMOJI,
+            RequestCase.DELETE_WORKSPACE,
+            RequestCase.DELETE_BRAND,
+            RequestCase.REVOKE,
+            RequestCase.DELETE_RECORD,
+            RequestCase.SET_MEMBER_ROLES,
+            RequestCase.REMOVE_MEMBER,
+            RequestCase.ERASE_MEMBER,
+            RequestCase.REVOKE_TOKENS,
+            RequestCase.DELETE_ROLE,
+            RequestCase.SET_CHANNEL_ACCESS,
+            RequestCase.REMOVE_CHANNEL_MEMBERS,
+            RequestCase.DELETE_CHANNEL,
+            RequestCase.LEAVE_CHANNEL,
+            RequestCase.SET_CHANNEL_MODE,
+            RequestCase.DELETE_MESSAGE,
+            RequestCase.REMOVE_REACTION);
+
+    private OperationKinds() {}
+
+    /** The {@code operation} of its events. */
+    static String name(RequestCase request) {
+        return requireNonNull(NAMES.get(request));
+    }
+
+    /** Whether it never changes what a reader may see. */
+    static boolean isTraffic(RequestCase request) {
+        return TRAFFIC.contains(request);
+    }
+
+    /** Whether it deletes or can withdraw access, and so is never refused for its size. */
+    static boolean withdraws(RequestCase request) {
+        return WITHDRAWING.contains(request);
+    }
+
+    /** SEND_MESSAGE gives {@code message.send}. */
+    private static String spell(RequestCase request) {
+        return switch (request) {
+            case PUBLISH -> "events.publish";
+            case GRANT -> "access.grant";
+            case REVOKE -> "access.revoke";
+            case UNBAN -> "member.unban";
+            default -> request.name().toLowerCase(Locale.ROOT).replaceFirst("([a-z]+)_(.*)", "$2.$1");
+        };
+    }
+}

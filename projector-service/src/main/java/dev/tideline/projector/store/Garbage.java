@@ -1,0 +1,115 @@
+package dev.tideline.projector.store;
+
+import dev.tideline.projector.rows.GarbageRow;
+import dev.tideline.runtime.disk.Key;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Ranges of rows that are out of reach, and wait to be swept. Each is filed under the prefix that its rows share. */
+public final class Garbage {
+    private static final Table<GarbageRow> RANGES = Table.uncached('~', GarbageRow.getDefaultInstance());
+
+    /** Fewer bytes than this go sooner at once than by the sweeper. */
+    private static final int FEW_BYTES = 16 * 1024;
+
+    // Where the last sweep stopped, so that the next need not step over its tombstones.
+    private Key resumeRange = Key.ROOT;
+    private GarbageRow resumeBounds = GarbageRow.getDefaultInstance();
+    private Key resumeRow = Key.ROOT;
+
+    /** Leaves every row below the prefix to the sweeper. */
+    public static void abandon(Overlay overlay, Cut cut, Key prefix) {
+        overlay.put(rangeOf(cut, prefix), GarbageRow.getDefaultInstance());
+    }
+
+    /** Deletes a range's rows now if they are few, and else leaves them to the sweeper. It must hold any earlier range. */
+    public static void discard(Overlay overlay, Slot<?> prefix, GarbageRow bounds) {
+        // What has been swept differs from run to run, so the caller pays the same whatever is found.
+        prefix.cut().budget().charge(Budget.SCAN + Budget.WRITE);
+        Cut look = new Cut(overlay, Budget.slice(FEW_BYTES));
+        List<Key> keys = new ArrayList<>();
+        look.scanKeys(
+                start(prefix.key(), bounds),
+                end(prefix.key(), bounds),
+                key -> keys.add(key) && !look.budget().isSpent());
+        if (look.budget().isSpent()) {
+            overlay.put(rangeOf(look, prefix.key()), bounds);
+        } else {
+            keys.forEach(key -> overlay.delete(key, look.budget()));
+        }
+    }
+
+    /** The first key below the prefix that is not garbage, where discarded ranges start at the prefix itself. */
+    public static Key firstLive(Slot<?> prefix) {
+        GarbageRow bounds = boundsOf(prefix);
+        return bounds == null ? prefix.key() : end(prefix.key(), bounds);
+    }
+
+    /** Whether a key below the prefix has been discarded, though its row may still be there. */
+    public static boolean holds(Slot<?> prefix, Key key) {
+        GarbageRow bounds = boundsOf(prefix);
+        return bounds != null
+                && key.compareTo(start(prefix.key(), bounds)) >= 0
+                && key.compareTo(end(prefix.key(), bounds)) < 0;
+    }
+
+    /** Deletes rows until the budget is spent. */
+    public void sweep(Overlay overlay, Budget budget) {
+        Cut cut = new Cut(overlay, budget);
+        Slot<GarbageRow> ranges = cut.in(RANGES);
+        while (!budget.isSpent()) {
+            Map.Entry<Key, GarbageRow> range = ranges.first(resumeRange);
+            if (range == null) {
+                resumeRange = Key.ROOT;
+                return;
+            }
+            Key prefix = new Key(range.getKey().after(ranges.key()));
+            if (!range.getKey().equals(resumeRange) || !range.getValue().equals(resumeBounds)) {
+                resumeRange = range.getKey();
+                resumeBounds = range.getValue();
+                resumeRow = start(prefix, resumeBounds);
+            }
+            if (sweepRange(overlay, cut, end(prefix, resumeBounds))) {
+                overlay.delete(resumeRange, budget);
+                resumeRange = resumeRange.next();
+            }
+        }
+    }
+
+    /** Tells whether it reached the end. */
+    private boolean sweepRange(Overlay overlay, Cut cut, Key end) {
+        List<Key> keys = new ArrayList<>();
+        cut.scanKeys(resumeRow, end, key -> {
+            cut.budget().charge(Budget.WRITE);
+            return keys.add(key) && !cut.budget().isSpent();
+        });
+        Budget paid = Budget.slice(0);
+        keys.forEach(key -> overlay.delete(key, paid));
+        if (keys.isEmpty() || !cut.budget().isSpent()) {
+            return true;
+        }
+        resumeRow = keys.get(keys.size() - 1);
+        return false;
+    }
+
+    private static @Nullable GarbageRow boundsOf(Slot<?> prefix) {
+        return rangeOf(Cut.uncharged(prefix.cut().rows()), prefix.key()).find();
+    }
+
+    private static Slot<GarbageRow> rangeOf(Cut cut, Key prefix) {
+        Slot<GarbageRow> ranges = cut.in(RANGES);
+        return ranges.moved(ranges.key().plus(prefix.bytes()));
+    }
+
+    private static Key start(Key prefix, GarbageRow bounds) {
+        return prefix.plus(bounds.getFrom().toByteArray());
+    }
+
+    private static Key end(Key prefix, GarbageRow bounds) {
+        return bounds.getBefore().isEmpty()
+                ? prefix.end()
+                : prefix.plus(bounds.getBefore().toByteArray());
+    }
+}

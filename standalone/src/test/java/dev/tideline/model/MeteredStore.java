@@ -1,0 +1,77 @@
+package dev.tideline.model;
+
+import dev.tideline.projector.store.ByteStore;
+import dev.tideline.runtime.disk.Key;
+import dev.tideline.runtime.disk.RocksLibrary;
+import java.nio.file.Path;
+import java.util.function.BiPredicate;
+import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+import org.rocksdb.WriteOptions;
+
+/** A partition's bytes on disk, where they may outgrow the heap. It counts what the engine really does to them. */
+final class MeteredStore implements ByteStore, AutoCloseable {
+    private final Options options;
+    private final WriteOptions unlogged;
+    private final RocksDB db;
+    long rows;
+    long bytes;
+
+    MeteredStore(Path directory) throws RocksDBException {
+        RocksLibrary.load(directory);
+        options = new Options().setCreateIfMissing(true);
+        unlogged = new WriteOptions().setDisableWAL(true);
+        db = RocksDB.open(options, directory.resolve("state").toString());
+    }
+
+    @Override
+    public byte[] get(Key key) {
+        try {
+            return counted(db.get(key.bytes()));
+        } catch (RocksDBException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public void scan(Key from, Key to, BiPredicate<Key, byte[]> visitor) {
+        try (Slice end = new Slice(to.bytes());
+                ReadOptions bounded = new ReadOptions().setIterateUpperBound(end);
+                RocksIterator found = db.newIterator(bounded)) {
+            found.seek(from.bytes());
+            while (found.isValid() && visitor.test(new Key(found.key()), counted(found.value()))) {
+                found.next();
+            }
+        }
+    }
+
+    @Override
+    public void write(Key key, byte[] value) {
+        try {
+            if (counted(value) == null) {
+                db.delete(unlogged, key.bytes());
+            } else {
+                db.put(unlogged, key.bytes(), value);
+            }
+        } catch (RocksDBException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        db.close();
+        unlogged.close();
+        options.close();
+    }
+
+    private byte[] counted(byte[] value) {
+        rows++;
+        bytes += value == null ? 0 : value.length;
+        return value;
+    }
+}
