@@ -2,15 +2,13 @@ package dev.tideline.model;
 
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.runtime.disk.Key;
+import dev.tideline.runtime.disk.Ranges;
 import dev.tideline.runtime.disk.RocksLibrary;
 import java.nio.file.Path;
 import java.util.function.BiPredicate;
 import org.rocksdb.Options;
-import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
-import org.rocksdb.RocksIterator;
-import org.rocksdb.Slice;
 import org.rocksdb.WriteOptions;
 
 /** A partition's bytes on disk, where they may outgrow the heap. It counts what the engine really does to them. */
@@ -39,13 +37,10 @@ final class MeteredStore implements ByteStore, AutoCloseable {
 
     @Override
     public void scan(Key from, Key to, BiPredicate<Key, byte[]> visitor) {
-        try (Slice end = new Slice(to.bytes());
-                ReadOptions bounded = new ReadOptions().setIterateUpperBound(end);
-                RocksIterator found = db.newIterator(bounded)) {
-            found.seek(from.bytes());
-            while (found.isValid() && visitor.test(new Key(found.key()), counted(found.value()))) {
-                found.next();
-            }
+        try {
+            Ranges.scan(db, db.getDefaultColumnFamily(), from, to, (key, value) -> visitor.test(key, counted(value)));
+        } catch (RocksDBException e) {
+            throw new IllegalStateException(e);
         }
     }
 

@@ -174,7 +174,8 @@ final class HeavyCases {
     }
 
     private Runnable deleteBrand(Stage stage) {
-        PutRecordRequest.Builder record = Stage.record(0, 3900);
+        PutRecordRequest.Builder record =
+                Stage.record(0, 0).setFields("{\"notes\":\"" + Events.letters(0, 250_000) + "\"}");
         many(plan.size(5_000, 50), 16, i -> stage.tenant.staff().call(record.setId("order-" + i)));
         return once(stage.tenant.staff(), DeleteBrandRequest.newBuilder().setId(Events.BRAND));
     }
@@ -185,7 +186,8 @@ final class HeavyCases {
     }
 
     private Runnable eraseMember(Stage stage) {
-        mention(stage).run();
+        Call message = mentioningAll(stage);
+        many(plan.size(300, 100), LANES, i -> message);
         stage.messages(plan.size(50_000, 100));
         return once(stage.tenant.staff(), EraseMemberRequest.newBuilder().setId(Tenant.memberId(0)));
     }

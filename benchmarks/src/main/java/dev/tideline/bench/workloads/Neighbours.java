@@ -25,6 +25,7 @@ final class Neighbours {
     static double worstWriteMs(Tideline tideline, Runnable work, Duration linger) {
         List<byte[]> writes = tideline.createTenants(TENANTS).stream()
                 .map(tenant -> tenant.staff()
+                        .with("X-Request-Id", "neighbour")
                         .call(PublishRequest.newBuilder()
                                 .addEvents(NewEvent.newBuilder().setType("still.here")))
                         .bytes(Encoding.BINARY))

@@ -8,6 +8,7 @@ import dev.tideline.gateway.rows.Route;
 import dev.tideline.runtime.capacity.Capacity;
 import dev.tideline.runtime.disk.Compactor;
 import dev.tideline.runtime.disk.Key;
+import dev.tideline.runtime.disk.Ranges;
 import dev.tideline.runtime.disk.RocksLibrary;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.SetupProblem;
@@ -30,8 +31,6 @@ import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
-import org.rocksdb.RocksIterator;
-import org.rocksdb.Slice;
 import org.rocksdb.StringAppendOperator;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
@@ -82,6 +81,8 @@ public final class EventStore implements AutoCloseable {
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
                 .setWriteBufferSize(32 * MEGABYTE)
                 .setMaxWriteBufferNumber(3)
+                // Else Kafka's next fsync may have to wait for a whole file of this.
+                .setBytesPerSync(MEGABYTE)
                 // Each open file keeps its index and filter in memory.
                 .setMaxOpenFiles(256)
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
@@ -131,17 +132,8 @@ public final class EventStore implements AutoCloseable {
     /** The same, from one key and before another. */
     void scan(Key from, Key to, BiPredicate<Key, byte[]> visitor) {
         use(db -> {
-            // Without a bound, looking past the last row would read the next prefix's, which may be a large block.
-            try (Slice upper = new Slice(to.bytes());
-                    ReadOptions bounded = new ReadOptions().setIterateUpperBound(upper);
-                    RocksIterator rows = db.newIterator(bounded)) {
-                rows.seek(from.bytes());
-                while (rows.isValid() && visitor.test(new Key(rows.key()), rows.value())) {
-                    rows.next();
-                }
-                rows.status();
-                return true;
-            }
+            Ranges.scan(db, db.getDefaultColumnFamily(), from, to, visitor);
+            return true;
         });
     }
 

@@ -4,9 +4,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** One partition's waiting operations. Each tenant's keep their order, and tenants take turns. Not thread-safe. */
 final class FairQueue {
@@ -32,13 +34,38 @@ final class FairQueue {
         if (lane == null ? weight >= limit : (lane.weight >= tenantLimit || weight >= limit - limit / 4)) {
             return false;
         }
-        laneWith(waiting).operations.add(waiting);
+        if (lane == null) {
+            turns.add(laneOf(waiting));
+        }
+        add(waiting, Deque::addLast);
         return true;
     }
 
-    /** Puts an operation that was taken back at the front of its lane. It has been accepted, so no limit applies. */
+    /**
+     * Puts an operation that was taken back at the very front, or a tenant that always fills the projector's batch would
+     * shut out those behind it. It has been accepted, so no limit applies.
+     */
     void putBack(Waiting waiting) {
-        laneWith(waiting).operations.addFirst(waiting);
+        Lane lane = laneOf(waiting);
+        turns.remove(lane);
+        turns.addFirst(lane);
+        add(waiting, Deque::addFirst);
+    }
+
+    /** Takes all the operations of the tenants that have less than this waiting. */
+    List<Waiting> takeLight(int laneWeight, int batchWeight) {
+        List<Waiting> batch = new ArrayList<>();
+        long stopAt = weight - batchWeight;
+        for (Iterator<Lane> next = turns.iterator(); next.hasNext() && weight > stopAt; ) {
+            Lane lane = next.next();
+            if (lane.weight < laneWeight) {
+                next.remove();
+                lanes.remove(lane.operations.element().tenant());
+                weight -= lane.weight;
+                batch.addAll(lane.operations);
+            }
+        }
+        return batch;
     }
 
     /** Takes operations until they weigh at least {@code batchWeight}, or none is left. */
@@ -67,14 +94,14 @@ final class FairQueue {
         return weight;
     }
 
-    /** The operation's lane, with its weight added. */
-    private Lane laneWith(Waiting waiting) {
-        Lane lane = lanes.computeIfAbsent(waiting.tenant(), tenant -> new Lane());
-        if (lane.operations.isEmpty()) {
-            turns.add(lane);
-        }
+    private Lane laneOf(Waiting waiting) {
+        return lanes.computeIfAbsent(waiting.tenant(), tenant -> new Lane());
+    }
+
+    private void add(Waiting waiting, BiConsumer<Deque<Waiting>, Waiting> end) {
+        Lane lane = laneOf(waiting);
+        end.accept(lane.operations, waiting);
         lane.weight += waiting.weight();
         weight += waiting.weight();
-        return lane;
     }
 }

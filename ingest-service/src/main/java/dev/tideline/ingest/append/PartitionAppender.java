@@ -14,7 +14,8 @@ import java.util.function.BiConsumer;
 /**
  * Keeps a batch in flight on one partition. What arrives meanwhile makes up the next, so batches grow with the load and
  * no timer is waited for. A second goes out once it is large. While a quiet tenant shares the partition with a flood,
- * batches are small and go one at a time, because the quiet one waits for all that is ahead of it.
+ * batches are small and go one at a time, because the quiet one waits for all that is ahead of it. A
+ * single operation can be large, so after one of those the quiet tenants get a batch to themselves.
  *
  * <p>The projector's jobs move on only with a batch. So while it has any, an empty one goes out if there is no other.
  */
@@ -33,6 +34,7 @@ final class PartitionAppender {
     private final Flights flights = new Flights();
     private final long timeoutNanos;
     private long batches;
+    private boolean lastWasLarge;
 
     /** Unknown at first, as a job may have been left by a crash. */
     private boolean jobsPending = true;
@@ -173,7 +175,11 @@ final class PartitionAppender {
             if (considerate && second) {
                 return;
             }
-            send(queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT), nowNanos);
+            long before = queue.weight();
+            List<Waiting> quiet =
+                    considerate && lastWasLarge ? queue.takeLight(QUIET_WEIGHT, CONSIDERATE_WEIGHT) : List.of();
+            send(quiet.isEmpty() ? queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT) : quiet, nowNanos);
+            lastWasLarge = before - queue.weight() >= SECOND_BATCH_WEIGHT;
         }
     }
 

@@ -103,6 +103,32 @@ class PartitionAppenderTest {
     }
 
     @Test
+    void aQuietTenantGoesAloneAfterALargeOperation() {
+        Stream.of(3_000_000, 3_000_000, 3_000_000).forEach(this::offer);
+        offer("quiet", 1);
+        reply(0, 0, true, 1);
+        reply(1, 0, true, 2);
+
+        assertThat(lastSent).map(Waiting::tenant).containsExactly("quiet");
+    }
+
+    @Test
+    void theFirstTenantThatABatchHadNoRoomForLeadsTheNext() {
+        offer(1);
+        Stream.of("costly", "costly", "quiet").forEach(tenant -> offer(tenant, 1));
+        reply(0, 0, true, 1);
+        Reply.Builder deferred = Reply.newBuilder().setDeferred(true);
+        reply(
+                1,
+                ReplyBatch.newBuilder()
+                        .addReplies(Reply.getDefaultInstance())
+                        .addReplies(deferred)
+                        .addReplies(deferred));
+
+        assertThat(lastSent).map(Waiting::tenant).containsExactly("quiet", "costly");
+    }
+
+    @Test
     void aDeferredOperationGoesAgainAndAJobIsAwaited() throws IOException {
         CompletableFuture<Reply> call = offer(100);
         JobId job = JobId.newBuilder().setNumber(7).build();
@@ -153,8 +179,13 @@ class PartitionAppenderTest {
 
     @CanIgnoreReturnValue
     private CompletableFuture<Reply> offer(int bytes) {
+        return offer("acme", bytes);
+    }
+
+    @CanIgnoreReturnValue
+    private CompletableFuture<Reply> offer(String tenant, int bytes) {
         return Mono.<Reply>create(
-                        caller -> appender.offer(new Waiting("acme", ByteString.copyFrom(new byte[bytes]), 0, caller)))
+                        caller -> appender.offer(new Waiting(tenant, ByteString.copyFrom(new byte[bytes]), 0, caller)))
                 .toFuture();
     }
 

@@ -74,9 +74,8 @@ public final class ScopeDecisions {
         ScopeRow workspace = ScopeAccess.live(step.viewer(), id, "");
         Slot<IdRow> brands = Scopes.liveBrands(step.state()).at(id);
         String last = step.resumed().getLastDeletedBrandId();
-        Map.Entry<Key, IdRow> brand =
-                brands.first(last.isEmpty() ? Key.ROOT : brands.at(last).key());
-        for (; brand != null; brand = brands.first(brand.getKey())) {
+        for (Map.Entry<Key, IdRow> brand :
+                brands.from(last.isEmpty() ? Key.ROOT : brands.at(last).key())) {
             String brandId = brand.getValue().getId();
             step.emit(brandEvent(step, OwnType.BRAND_DELETED, id, brandId, ""));
             if (step.isSpent()) {

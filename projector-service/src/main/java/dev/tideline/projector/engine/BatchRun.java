@@ -76,10 +76,10 @@ final class BatchRun {
         return !jobs.isEmpty();
     }
 
-    /** Applies all of the operation, or its first slice, or none of it. A tenant gets two slices' work, and all together three. */
+    /** Applies all of the operation, or its first slice, or none of it. A tenant gets three slices' work, and all together four. */
     Reply run(Operation operation) {
         String tenant = operation.getCaller().getTenant();
-        if (bytes >= 3 * sliceBytes || bytesByTenant.getOrDefault(tenant, 0L) >= 2 * sliceBytes) {
+        if (bytes >= 4 * sliceBytes || bytesByTenant.getOrDefault(tenant, 0L) >= 3 * sliceBytes) {
             return DEFERRED;
         }
         Budget budget = OperationKinds.withdraws(operation.getRequestCase())

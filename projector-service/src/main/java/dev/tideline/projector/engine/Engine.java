@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** One partition's state. One thread runs batches; any thread may ask, and reads one cut. */
 public final class Engine {
     /** The work between two turns of other tenants: some tens of milliseconds. */
-    public static final long SLICE_BYTES = 8L * 1024 * 1024;
+    public static final long SLICE_BYTES = 4L * 1024 * 1024;
 
     private static final int FORMAT_VERSION = 3;
 

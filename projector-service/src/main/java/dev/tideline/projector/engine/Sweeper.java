@@ -22,6 +22,7 @@ final class Sweeper {
     void sweep(Overlay overlay, long nowMs, long sliceBytes) {
         tails.sweep(overlay, Budget.slice(sliceBytes));
         garbage.sweep(overlay, Budget.slice(sliceBytes));
-        usesResume = IdempotencyKey.sweep(overlay, Budget.slice(sliceBytes), usesResume, nowMs - CLOCK_MARGIN_MS);
+        // Keys must go at least as fast as they can come.
+        usesResume = IdempotencyKey.sweep(overlay, Budget.slice(2 * sliceBytes), usesResume, nowMs - CLOCK_MARGIN_MS);
     }
 }

@@ -106,9 +106,7 @@ public final class MessageDecisions {
     public static boolean deleteAuthoredBy(Step step, String memberId, Progress.MemberErasure.Builder next) {
         Slot<IdRow> authored = Messages.authoredBy(step.state(), memberId);
         Key from = authored.at(next.getNextMessageSeq()).key().orLater(Garbage.firstLive(authored));
-        for (Map.Entry<Key, IdRow> row = authored.first(from);
-                row != null;
-                row = authored.first(row.getKey().next())) {
+        for (Map.Entry<Key, IdRow> row : authored.from(from)) {
             MessageId id = MessageId.parse(row.getValue().getId());
             Message message = Messages.find(step.state(), id);
             // Else it went with its channel.

@@ -93,8 +93,8 @@ public final class RecordDecisions {
     /** Deletes the records in a member's own scope for as long as the budget lasts, and tells whether that was all. */
     public static boolean deleteOwnedBy(Step step, String memberId, Progress.MemberErasure.Builder next) {
         Slot<Record> owned = Records.inScope(Records.all(step.state()), Audiences.self(memberId));
-        Map.Entry<Key, Record> row = owned.first(new Key(next.getNextRecordKey().toByteArray()));
-        for (; row != null; row = owned.first(row.getKey())) {
+        for (Map.Entry<Key, Record> row :
+                owned.from(new Key(next.getNextRecordKey().toByteArray()))) {
             remove(
                     step,
                     requireNonNull(Records.find(

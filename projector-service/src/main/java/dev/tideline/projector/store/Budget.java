@@ -9,7 +9,7 @@ import dev.tideline.runtime.failure.Code;
 public final class Budget {
     // What each costs beside its own bytes, as the number of bytes that take as long to decode and copy.
     static final int READ = 300;
-    static final int SCAN = 1500;
+    static final int SCAN = 2000;
     static final int WRITE = 1200;
     public static final int EVENT = 1000;
 

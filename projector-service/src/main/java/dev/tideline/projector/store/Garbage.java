@@ -59,12 +59,7 @@ public final class Garbage {
     public void sweep(Overlay overlay, Budget budget) {
         Cut cut = new Cut(overlay, budget);
         Slot<GarbageRow> ranges = cut.in(RANGES);
-        while (!budget.isSpent()) {
-            Map.Entry<Key, GarbageRow> range = ranges.first(resumeRange);
-            if (range == null) {
-                resumeRange = Key.ROOT;
-                return;
-            }
+        for (Map.Entry<Key, GarbageRow> range : ranges.from(resumeRange)) {
             Key prefix = new Key(range.getKey().after(ranges.key()));
             if (!range.getKey().equals(resumeRange) || !range.getValue().equals(resumeBounds)) {
                 resumeRange = range.getKey();
@@ -75,7 +70,11 @@ public final class Garbage {
                 overlay.delete(resumeRange, budget);
                 resumeRange = resumeRange.next();
             }
+            if (budget.isSpent()) {
+                return;
+            }
         }
+        resumeRange = Key.ROOT;
     }
 
     /** Tells whether it reached the end. */

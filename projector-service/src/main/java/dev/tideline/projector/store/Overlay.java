@@ -5,7 +5,6 @@ import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.failure.Code;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -105,49 +104,14 @@ public final class Overlay implements Rows {
 
     @Override
     public <V extends MessageLite> void scan(Table<V> table, Key from, Key to, BiPredicate<Key, V> visitor) {
-        Merge<V> merge = new Merge<>(table, changes.subMap(from, to).keySet().iterator(), visitor);
-        store.scan(
-                table,
-                from,
-                to,
-                (key, row) -> merge.changedBefore(key) && (changes.containsKey(key) || merge.visit(key, row)));
-        merge.changedBefore(to);
+        Merge.scan(
+                merged -> store.scan(table, from, to, merged),
+                changes.subMap(from, to).keySet(),
+                key -> find(table, key),
+                visitor);
     }
 
     private void change(Key key, Change change) {
         undoLog.add(new Undo(key, changes.put(key, change)));
-    }
-
-    /** Slips the changed rows in between the stored ones. */
-    private final class Merge<V extends MessageLite> {
-        private final Table<V> table;
-        private final Iterator<Key> changed;
-        private final BiPredicate<Key, V> visitor;
-        private @Nullable Key pending;
-        private boolean wanted = true;
-
-        Merge(Table<V> table, Iterator<Key> changed, BiPredicate<Key, V> visitor) {
-            this.table = table;
-            this.changed = changed;
-            this.visitor = visitor;
-            pending = changed.hasNext() ? changed.next() : null;
-        }
-
-        boolean changedBefore(Key bound) {
-            while (wanted && pending != null && pending.compareTo(bound) < 0) {
-                Key key = pending;
-                pending = changed.hasNext() ? changed.next() : null;
-                V row = find(table, key);
-                if (row != null) {
-                    visit(key, row);
-                }
-            }
-            return wanted;
-        }
-
-        boolean visit(Key key, V row) {
-            wanted = visitor.test(key, row);
-            return wanted;
-        }
     }
 }

@@ -8,10 +8,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The place of one row, or of all the rows whose keys start alike. */
 public record Slot<V extends MessageLite>(Cut cut, Table<V> table, Key key) {
+    private static final int READ_AHEAD_BYTES = 32 * 1024;
+
     public Slot<V> at(String part) {
         return new Slot<>(cut, table, key.plus(part));
     }
@@ -53,11 +56,34 @@ public record Slot<V extends MessageLite>(Cut cut, Table<V> table, Key key) {
         return found.isEmpty() ? null : found.get(0);
     }
 
+    /**
+     * The rows below this slot, from a key on, for a loop that writes as it goes. They are read a few ahead, so the loop
+     * must not change those that are yet to come.
+     */
+    public Iterable<Map.Entry<Key, V>> from(Key from) {
+        return () -> Stream.iterate(
+                        nextRows(from),
+                        rows -> !rows.isEmpty(),
+                        rows -> nextRows(rows.get(rows.size() - 1).getKey().next()))
+                .flatMap(List::stream)
+                .iterator();
+    }
+
     /** Visits every row below this slot, of a table whose size has a limit of its own. */
     public void forEach(Consumer<V> visitor) {
         scan(key, (rowKey, row) -> {
             visitor.accept(row);
             return true;
         });
+    }
+
+    private List<Map.Entry<Key, V>> nextRows(Key from) {
+        List<Map.Entry<Key, V>> rows = new ArrayList<>();
+        long stopAt = cut.budget().usedBytes() + READ_AHEAD_BYTES;
+        scan(
+                from,
+                (rowKey, row) ->
+                        rows.add(Map.entry(rowKey, row)) && cut.budget().usedBytes() < stopAt);
+        return rows;
     }
 }

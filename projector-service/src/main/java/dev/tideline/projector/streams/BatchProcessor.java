@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], Outgoing> {
     private static final Duration SWEEP_INTERVAL = Duration.ofMillis(250);
 
-    /** While there is more to sweep. Expired keys must go at least as fast as new ones can come. */
+    /** While there is more to sweep. */
     private static final Duration BUSY_SWEEP_INTERVAL = Duration.ofMillis(100);
     /** Streams commits after each punctuation, even one that does nothing, so an idle partition has few. */
     private static final Duration IDLE_SWEEP_INTERVAL = Duration.ofSeconds(30);
@@ -63,9 +62,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
         while (innermost instanceof WrappedStateStore<?, ?, ?> wrapper) {
             innermost = wrapper.wrapped();
         }
-        StateDatabase database = (StateDatabase) innermost;
-        engine = engines.apply(new LoggedStore(logged, database.readOnly(IsolationLevel.READ_UNCOMMITTED)));
-        database.serve(engine);
+        engine = ((StateDatabase) innermost).serve(logged, engines);
         partition = Optional.of(Set.of(context.taskId().partition()));
         owned.engines().put(context.taskId().partition(), engine);
         sweepEvery(SWEEP_INTERVAL);

@@ -1,12 +1,16 @@
 package dev.tideline.projector.streams;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tideline.projector.engine.Engine;
+import dev.tideline.projector.store.ByteStore;
 import dev.tideline.runtime.disk.Compactor;
 import dev.tideline.runtime.log.Topics;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
@@ -24,6 +28,8 @@ final class StateDatabase extends RocksDBStore {
 
     private final Set<Compactor> openCompactors;
     private volatile @Nullable Engine engine;
+    private @Nullable LoggedStore rows;
+    private @Nullable ColumnFamilyHandle family;
     private @Nullable Compactor compactor;
 
     private StateDatabase(Set<Compactor> openCompactors) {
@@ -48,15 +54,20 @@ final class StateDatabase extends RocksDBStore {
         }
     }
 
-    void serve(Engine engine) {
-        this.engine = engine;
+    /** Starts an engine on this database. {@code logged} is the same one inside Streams' wrappers. */
+    Engine serve(KeyValueStore<byte[], byte[]> logged, Function<ByteStore, Engine> engines) {
+        rows = new LoggedStore(logged, database(), requireNonNull(family));
+        Engine started = engines.apply(rows);
+        engine = started;
+        return started;
     }
 
     @Override
     protected List<ColumnFamilyHandle> openRocksDB(
             DBOptions options, ColumnFamilyDescriptor main, ColumnFamilyDescriptor... others) {
         List<ColumnFamilyHandle> families = super.openRocksDB(options, main, others);
-        compactor = new Compactor(database(), families.get(0));
+        family = families.get(0);
+        compactor = new Compactor(database(), family);
         openCompactors.add(compactor);
         return families;
     }
@@ -67,12 +78,13 @@ final class StateDatabase extends RocksDBStore {
         super.commit(changelogOffsets);
         Engine served = engine;
         if (served != null) {
+            requireNonNull(rows).committed();
             served.committed();
         }
     }
 
     @Override
-    @SuppressWarnings("UnsynchronizedOverridesSynchronized") // A query under way needs the monitor to finish.
+    @SuppressWarnings("UnsynchronizedOverridesSynchronized") // Readers must be out before the monitor is taken.
     public void close() {
         Engine served = engine;
         if (served != null) {

@@ -21,6 +21,8 @@ public final class StateTuning implements RocksDBConfigSetter {
                 .setPinL0FilterAndIndexBlocksInCache(true));
         // By default RocksDB keeps every file open.
         options.setMaxOpenFiles(256);
+        // Else Kafka's next fsync may have to wait for a whole file of this.
+        options.setBytesPerSync(1024 * 1024);
         options.setCompactionStyle(CompactionStyle.LEVEL);
         options.setCompressionType(CompressionType.LZ4_COMPRESSION);
     }
