@@ -85,33 +85,18 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-test</id>
-            <configuration>
-              <excludes>
-                <exclude>**/WorstCaseTest.java</exclude>
-              </excludes>
-            </configuration>
-          </execution>
-          <execution>
-            <id>small-heap</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <argLine>-Xmx192m -XX:+UseG1GC</argLine>
-              <includes>
-                <include>**/WorstCaseTest.java</include>
-              </includes>
-            </configuration>
-          </execution>
-        </executions>
+        <configuration>
+          <!-- WorstCaseTest needs the small heap. -->
+          <argLine>-Xmx192m -XX:TieredStopAtLevel=1 -XX:+UseG1GC</argLine>
+          <forkCount>2</forkCount>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
+          <!-- The tests spend much of their time waiting for a server. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <test.kafka>${test.kafka}</test.kafka>
           </systemPropertyVariables>

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.rocksdb.RocksDBException;
 
-/** No call needs more than a small heap, or more work at once than other tenants can wait for. The build gives it a JVM of its own. */
+/** No call needs more than a small heap, or more work at once than other tenants can wait for. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class WorstCaseTest {
     private MeteredPlatform platform;

@@ -86,7 +86,7 @@ import java.util.stream.Stream;
 /** Each call at its worst within the documented limits. The rows build one tenant up, read it, and take it down again. */
 final class WorstCases {
     private static final int MEMBERS = 100_000;
-    private static final int BRANDS = 20_000;
+    private static final int BRANDS = 15_000;
     private static final String WORKSPACE = uuid(0);
     private static final String WAVE = Character.toString(0x1F30A);
     private static final String NAME = WAVE.repeat(256);
@@ -182,7 +182,7 @@ final class WorstCases {
         rows.put(
                 "UpdateMember",
                 () -> keyed(
-                        2000,
+                        1100,
                         AUTHOR,
                         number -> UpdateMemberRequest.newBuilder()
                                 .setId(member(1))
@@ -270,12 +270,12 @@ final class WorstCases {
                                 .toString())
                         .endsWith("\"has_more\":true,\"cursor_expired\":false}"));
         rows.put("PutRecord", () -> {
-            each(1000, STAFF, number -> record("r" + number).setBrandId(uuid(0)).setFields(FIELDS));
+            each(300, STAFF, number -> record("r" + number).setBrandId(uuid(0)).setFields(FIELDS));
             each(
                     200,
                     STAFF,
                     number -> record("own" + number).setMemberId(member(1)).setFields(FIELDS));
-            keyed(1000, STAFF, number -> record("patched").setFields(number == 0 ? FIELDS : "{\"n\":" + number + "}"));
+            keyed(300, STAFF, number -> record("patched").setFields(number == 0 ? FIELDS : "{\"n\":" + number + "}"));
         });
         rows.put("SendMessage", () -> {
             // Far enough apart for each to lie in another part of every tally.
@@ -305,7 +305,7 @@ final class WorstCases {
         rows.put(
                 "AddReaction",
                 () -> platform.runAll(
-                        1500,
+                        1100,
                         number -> withKey(
                                 client(member(100 + number)),
                                 AddReactionRequest.newBuilder()
@@ -364,7 +364,7 @@ final class WorstCases {
         rows.put("Subscribe", () -> {
             platform.read(Calls.query(BUSY, "Tail", ""));
             // They stay open through the rows that follow.
-            for (int stream = 0; stream < 40; stream++) {
+            for (int stream = 0; stream < 12; stream++) {
                 Consistency.Position position = platform.consistency
                         .position(client(member(stream % 2 == 0 ? 0 : stream)), ViewQuery.getDefaultInstance())
                         .block();

@@ -43,7 +43,10 @@ public final class Signals implements AutoCloseable {
     private static final Duration FORGET_AFTER = Duration.ofSeconds(20);
     private static final Duration TYPING_WAIT = Duration.ofSeconds(2);
     private static final int IDS_A_RECORD = 5000;
-    /** Frames of each kind that one tenant's streams may be sent in a tick. More presence waits; more typing is shed. */
+    /** Typing frames that one tenant's streams may be sent in a tick, each of which is a write. The rest are shed. */
+    private static final int TYPING_FRAMES_A_TICK = 10_000;
+
+    /** Presence frames that one tenant's streams may be sent in a tick. Changes beyond it wait, and so coalesce. */
     private static final int FRAMES_A_TICK = 200_000;
     /** A tenant with more streams than this is sent presence only every few ticks, because each write costs. */
     private static final int WRITES_A_TICK = 1000;
@@ -164,7 +167,9 @@ public final class Signals implements AutoCloseable {
     /** Waits for the log to reach the typist's cut, so that one who lost the channel before it is not told. */
     private void deliver(String tenant, Typing typing) {
         TenantLog events = local.tenant(tenant);
-        if (events == null || events.watchers().size() == 0 || typingFrames.getOrDefault(tenant, 0) > FRAMES_A_TICK) {
+        if (events == null
+                || events.watchers().size() == 0
+                || typingFrames.getOrDefault(tenant, 0) >= TYPING_FRAMES_A_TICK) {
             return;
         }
         Audience channel = Audience.newBuilder()

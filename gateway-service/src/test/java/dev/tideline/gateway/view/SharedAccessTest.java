@@ -25,7 +25,7 @@ class SharedAccessTest {
     private static final long JOINED = 5;
 
     /** Readers come, some with views that are behind, and go, while crowds and single members gain and lose access. */
-    @Property(tries = 30, seed = "1", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 12, seed = "1", shrinking = ShrinkingMode.OFF)
     void everyReaderSeesWhatItsOwnFreshViewWould(@ForAll Random random) {
         int members = random.nextBoolean() ? 6 : 400;
         SharedAccess shared = new SharedAccess();

@@ -15,7 +15,7 @@ import java.util.function.BiConsumer;
  * Keeps a batch in flight on one partition. What arrives meanwhile makes up the next, so batches grow with the load and
  * no timer is waited for. A second goes out once it is large. While a quiet tenant shares the partition with a flood,
  * batches are small and go one at a time, because the quiet one waits for all that is ahead of it. A
- * single operation can be large, so after one of those the quiet tenants get a batch to themselves.
+ * single operation can be large, so none goes beside one of those, and after it the quiet tenants get a batch to themselves.
  *
  * <p>The projector's jobs move on only with a batch. So while it has any, an empty one goes out if there is no other.
  */
@@ -172,14 +172,16 @@ final class PartitionAppender {
                 noteQuietTenant(nowNanos);
             }
             boolean considerate = nowNanos - considerateUntilNanos < 0;
-            if (considerate && second) {
+            if (second && (considerate || lastWasLarge)) {
                 return;
             }
-            long before = queue.weight();
-            List<Waiting> quiet =
+            List<Waiting> batch =
                     considerate && lastWasLarge ? queue.takeLight(QUIET_WEIGHT, CONSIDERATE_WEIGHT) : List.of();
-            send(quiet.isEmpty() ? queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT) : quiet, nowNanos);
-            lastWasLarge = before - queue.weight() >= SECOND_BATCH_WEIGHT;
+            if (batch.isEmpty()) {
+                batch = queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT);
+            }
+            lastWasLarge = batch.stream().anyMatch(waiting -> waiting.weight() >= SECOND_BATCH_WEIGHT);
+            send(batch, nowNanos);
         }
     }
 

@@ -107,8 +107,8 @@ class PartitionAppenderTest {
         Stream.of(3_000_000, 3_000_000, 3_000_000).forEach(this::offer);
         offer("quiet", 1);
         reply(0, 0, true, 1);
-        reply(1, 0, true, 2);
 
+        assertThat(sentSizes).containsExactly(1, 1);
         assertThat(lastSent).map(Waiting::tenant).containsExactly("quiet");
     }
 

@@ -21,14 +21,13 @@ import java.util.List;
 
 /** Keeps a long message text once for the tail, however many reactions and replies repeat it in their events. */
 final class TailTexts {
-    private static final int LONG_TEXT_CHARS = 1024;
 
     private TailTexts() {}
 
     /** The event as the tail keeps it. If that is without its text, the reference to the text is added to the list. */
     static ByteString setApart(Edit edit, SavedEvent saved, List<TextReference> references) {
         Message message = saved.origin().getMessage().getMessage();
-        if (message.getText().length() < LONG_TEXT_CHARS) {
+        if (message.getText().length() < Messages.LONG_TEXT_CHARS) {
             return saved.withoutBulk();
         }
         // It may have been deleted later in the same batch.

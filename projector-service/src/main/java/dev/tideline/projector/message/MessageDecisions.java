@@ -152,7 +152,7 @@ public final class MessageDecisions {
     private static Message remove(Step step, Message message) {
         MessageId id = MessageId.parse(message.getId());
         Erasure.Builder order = Erasure.newBuilder().setSinceMs(message.getCreatedAtMs());
-        Messages.updatesOf(step.state(), id)
+        Messages.updatesOf(step.state(), message)
                 .ifPresentOrElse(
                         seqs -> order.addSeqs(id.seq()).addAllSeqs(seqs), () -> order.setMessageId(message.getId()));
         Message deleted = emit(

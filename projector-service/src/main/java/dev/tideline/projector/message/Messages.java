@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows about messages, and the events that change them. */
 public final class Messages {
+    /** From this length on, the tail keeps a text apart from its events. */
+    public static final int LONG_TEXT_CHARS = 1024;
+
     /** What ListMessages gives, newest first. */
     private static final Table<Message> LISTED = Table.uncached('l', Message.getDefaultInstance());
     /** Deleted messages with no replies, kept apart so that history need not step over them. */
@@ -75,8 +78,9 @@ public final class Messages {
     }
 
     /** The seqs of the events that repeat a message's text; empty if they are too many to list. */
-    static Optional<List<Long>> updatesOf(TenantState state, MessageId id) {
-        return ErasedSeqs.filedUnder(slot(state, UPDATED_AT, id));
+    static Optional<List<Long>> updatesOf(TenantState state, Message message) {
+        MessageId id = MessageId.parse(message.getId());
+        return !wasUpdated(message) ? Optional.of(List.of()) : ErasedSeqs.filedUnder(slot(state, UPDATED_AT, id));
     }
 
     /** A member's live messages, and those that went with their channel. */
@@ -116,15 +120,19 @@ public final class Messages {
         TenantState state = edit.state();
         Message message = event.getMessage().getMessage();
         MessageId id = MessageId.parse(message.getId());
+        Message before = slot(state, LISTED, id).orEmpty();
         Unread.recount(edit, message, null);
         keep(edit, id, message);
         edit.delete(authoredBy(state, message.getAuthorId()).at(id.seq()));
-        edit.discard(slot(state, UPDATED_AT, id));
-        edit.discard(slot(state, REACTORS, id));
-        edit.discard(slot(state, TEXTS, id));
-        edit.discard(slot(state, TEXT_LAST_USES, id));
+        if (wasUpdated(before) || before.getText().length() >= LONG_TEXT_CHARS) {
+            List.of(UPDATED_AT, REACTORS, TEXTS, TEXT_LAST_USES).forEach(table -> edit.discard(slot(state, table, id)));
+        }
         KeptResponses.erase(edit, KeptResponses.aboutMessage(state, message), event.getSeq());
         countReply(edit, id, -1);
+    }
+
+    private static boolean wasUpdated(Message message) {
+        return message.getSeq() > message.getCreatedSeq();
     }
 
     /** A deleted root gets no event of its own, so the count moves with the reply's. */

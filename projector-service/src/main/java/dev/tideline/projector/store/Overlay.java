@@ -37,8 +37,7 @@ public final class Overlay implements Rows {
         if (row.getSerializedSize() > MAX_ROW_BYTES) {
             throw Code.FAILED_PRECONDITION.because("this would grow one stored value past the limit of 8 MiB");
         }
-        change(slot.key(), new Written(row, slot.table().cached));
-        slot.cut().budget().charge(Budget.WRITE + slot.key().bytes().length + row.getSerializedSize());
+        slot.cut().budget().charge(change(slot.key(), new Written(row, slot.table().cached)) + row.getSerializedSize());
     }
 
     public void delete(Slot<?> slot) {
@@ -46,8 +45,7 @@ public final class Overlay implements Rows {
     }
 
     public void delete(Key key, Budget budget) {
-        change(key, new Written(null, false));
-        budget.charge(Budget.WRITE + key.bytes().length);
+        budget.charge(change(key, new Written(null, false)));
     }
 
     /** Makes the changes so far safe from {@link #undo}. */
@@ -111,7 +109,10 @@ public final class Overlay implements Rows {
                 visitor);
     }
 
-    private void change(Key key, Change change) {
-        undoLog.add(new Undo(key, changes.put(key, change)));
+    /** Returns its cost, beside the row's bytes. Only the batch's first change of a key adds a write. */
+    private int change(Key key, Change change) {
+        Change before = changes.put(key, change);
+        undoLog.add(new Undo(key, before));
+        return before == null ? Budget.WRITE + key.bytes().length : Budget.READ;
     }
 }
