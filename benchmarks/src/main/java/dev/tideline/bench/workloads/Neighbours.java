@@ -52,8 +52,7 @@ final class Neighbours {
         try {
             return worst.join();
         } catch (CompletionException e) {
-            throw new IllegalStateException(
-                    "a neighbour's write failed: " + e.getCause().getMessage(), e);
+            throw new IllegalStateException("a neighbour's write failed: " + e.getMessage(), e);
         }
     }
 }

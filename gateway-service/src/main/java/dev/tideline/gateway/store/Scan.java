@@ -3,7 +3,6 @@ package dev.tideline.gateway.store;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.runtime.event.Reader;
-import java.util.function.IntConsumer;
 
 /** Walks a tenant's selected events between two seqs, in either direction. The feed, replay and live delivery all use it. */
 public final class Scan {
@@ -20,7 +19,6 @@ public final class Scan {
     private final int direction;
     private final Sink sink;
     private long loadedBytes;
-    private final IntConsumer loaded = bytes -> loadedBytes += bytes;
 
     private Scan(Shelf shelf, Selection selection, int direction, Sink sink) {
         this.shelf = shelf;
@@ -63,7 +61,7 @@ public final class Scan {
             long high = low + Block.SIZE - 1;
             long from = direction > 0 ? Math.max(seq, low) : Math.min(seq, high);
             long to = direction > 0 ? Math.min(last, high) : Math.max(last, low);
-            long outcome = walkBlock(shelf.read(number, BlockKey.WHOLE, loaded), from, to);
+            long outcome = walkBlock(shelf.read(number, BlockKey.WHOLE, this::countLoaded), from, to);
             if (outcome < 0) {
                 return -outcome - direction;
             }
@@ -99,8 +97,12 @@ public final class Scan {
         if (!block.isWide(slot) || !sink.readsEvents()) {
             return sink.take(block, slot);
         }
-        Block own = shelf.read(Block.numberOf(seq), slot, loaded);
+        Block own = shelf.read(Block.numberOf(seq), slot, this::countLoaded);
         // It may just have been trimmed, which the reader learns from the log's floor.
         return own.route(slot) == null || sink.take(own, slot);
+    }
+
+    private void countLoaded(int bytes) {
+        loadedBytes += bytes;
     }
 }

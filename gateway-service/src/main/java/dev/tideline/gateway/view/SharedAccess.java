@@ -169,7 +169,7 @@ public final class SharedAccess {
     }
 
     private static boolean concerns(Route route, Seat seat) {
-        return route.hasGranted() || route.hasRevoked()
+        return (route.hasGranted() || route.hasRevoked())
                 ? seat.subject.equals(route.getAudience().getMemberId())
                 : MemberSets.read(route.getAudience().getMemberNumbers()).contains(seat.number);
     }

@@ -24,7 +24,7 @@ public final class ChannelReads {
         rows.moved(rows.key().tag(Channels.CHANNEL))
                 .scan(
                         page.from(),
-                        (key, row) -> viewer.isAdmin() || !sight.allowed(row).isEmpty()
+                        (key, row) -> (viewer.isAdmin() || !sight.allowed(row).isEmpty())
                                 ? page.offer(key, row.getChannel())
                                 : page.skip(key));
         return ListChannelsResponse.newBuilder()

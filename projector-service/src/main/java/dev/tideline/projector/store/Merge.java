@@ -24,6 +24,8 @@ public final class Merge<V> {
     }
 
     /**
+     * Visits the rows of a range in order, while the visitor returns true.
+     *
      * @param stored scans the stored rows of the range
      * @param changed the range's changed keys, in order
      * @param changedRow gives null for a deletion

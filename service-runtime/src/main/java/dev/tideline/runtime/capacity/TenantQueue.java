@@ -2,6 +2,7 @@ package dev.tideline.runtime.capacity;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -22,10 +23,11 @@ final class TenantQueue<T> {
     /** The next item of the first tenant that is eligible, which then goes to the back. */
     @Nullable
     T poll(Predicate<String> eligible) {
-        for (Map.Entry<String, Deque<T>> lane : lanes.entrySet()) {
+        for (Iterator<Map.Entry<String, Deque<T>>> next = lanes.entrySet().iterator(); next.hasNext(); ) {
+            Map.Entry<String, Deque<T>> lane = next.next();
             if (eligible.test(lane.getKey())) {
                 T item = lane.getValue().remove();
-                lanes.remove(lane.getKey());
+                next.remove();
                 if (!lane.getValue().isEmpty()) {
                     lanes.put(lane.getKey(), lane.getValue());
                 }

@@ -6,7 +6,7 @@ import dev.tideline.runtime.capacity.SharedBudget;
 import dev.tideline.runtime.failure.Refusal;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http2.Http2StreamChannel;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
@@ -24,7 +24,7 @@ public final class Admission {
     private final Resources resources;
     private final Channel channel;
     private volatile String tenant = NOBODY;
-    private final Map<SharedBudget, SharedBudget.Lease> leases = new IdentityHashMap<>(3);
+    private final Map<SharedBudget, SharedBudget.Lease> leases = new HashMap<>(4);
     private volatile boolean connectionRefused;
     private boolean ended;
 

@@ -47,7 +47,7 @@ final class Gzip {
     static ByteBuffer deflate(ByteBuffer bytes) {
         ByteArrayOutputStream deflated = new ByteArrayOutputStream(bytes.remaining() / 4);
         try (OutputStream out = new FastGzipStream(deflated)) {
-            out.write(bytes.array(), bytes.position(), bytes.remaining());
+            out.write(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
