@@ -87,7 +87,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- WorstCaseTest needs the small heap. -->
-          <argLine>-Xmx192m -XX:TieredStopAtLevel=1 -XX:+UseG1GC</argLine>
+          <argLine>-Xmx192m -XX:+UseSerialGC</argLine>
           <forkCount>2</forkCount>
         </configuration>
       </plugin>

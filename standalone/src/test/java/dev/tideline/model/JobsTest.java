@@ -5,6 +5,7 @@ import static dev.tideline.model.Calls.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.Reply;
@@ -89,6 +90,16 @@ class JobsTest {
     }
 
     @Test
+    void anErasureEndsBesideEndlessJobsThatHoldWritesBack() {
+        Operation await = start(Calls.operation(STAFF, "EraseMember", "id: 'al'"));
+        for (int batch = 0; batch < 20 * channels.size(); batch++) {
+            replyTo(Calls.operation(client("bo"), "MarkRead", ""));
+        }
+
+        assertThat(replyTo(await).hasResponse()).isTrue();
+    }
+
+    @Test
     void aJobGoesWithItsTenant() {
         Operation await = start(Calls.operation(STAFF, "EraseMember", "id: 'al'"));
         projector.staff("DeleteTenant", "");
@@ -106,6 +117,7 @@ class JobsTest {
         return Calls.followUp(operation, reply);
     }
 
+    @CanIgnoreReturnValue
     private Reply replyTo(Operation operation) {
         return projector.run(List.of(operation)).replies().get(0);
     }

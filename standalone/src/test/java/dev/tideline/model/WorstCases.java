@@ -437,14 +437,19 @@ final class WorstCases {
             each(80, STAFF, number -> PublishRequest.newBuilder().addAllEvents(Collections.nCopies(7, wide)));
             run(STAFF, DeleteChannelRequest.newBuilder().setId(channels.get(0)));
         });
+
+        rows.put(
+                "RevokeTokens",
+                () -> run(STAFF, RevokeTokensRequest.newBuilder().setMemberId(member(0))));
+        rows.put("DeleteBrand", () -> {
+            run(STAFF, DeleteBrandRequest.newBuilder().setId(uuid(0)));
+            // The grant on it makes way.
+            run(STAFF, GrantRequest.newBuilder().setMemberId(member(0)).setBrandId(uuid(BRANDS - 1)));
+        });
         rows.put(
                 "Revoke",
                 () -> run(
                         STAFF, RevokeRequest.newBuilder().setMemberId(member(0)).setBrandId(uuid(1))));
-        rows.put(
-                "RevokeTokens",
-                () -> run(STAFF, RevokeTokensRequest.newBuilder().setMemberId(member(0))));
-        rows.put("DeleteBrand", () -> run(STAFF, DeleteBrandRequest.newBuilder().setId(uuid(0))));
         rows.put(
                 "DeleteWorkspace",
                 () -> run(STAFF, DeleteWorkspaceRequest.newBuilder().setId(WORKSPACE)));

@@ -86,6 +86,10 @@ public final class RemoteProjectors implements Projection {
                 if (!answer.hasMovedTo() && !stale) {
                     return answer;
                 }
+                if (answer.getSeq() > 0 && !stale) {
+                    // It is the owner, and only this tenant must wait.
+                    return ASK_AGAIN;
+                }
                 String hint = answer.getMovedTo();
                 String next = hint.isEmpty() || hint.equals(address)
                         ? seeds.get((seeds.indexOf(address) + 1) % seeds.size())

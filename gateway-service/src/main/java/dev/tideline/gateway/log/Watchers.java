@@ -61,7 +61,6 @@ public final class Watchers {
         missed.forEach(change -> watch.endBy(change.route()));
         if (view.memberNumber() != 0) {
             watch.seat = access.enter(view, missed);
-            memory.set(access.bytes());
         }
         if (viewSeq < head) {
             watch.pendFrom(viewSeq + 1);
@@ -70,6 +69,10 @@ public final class Watchers {
         bySubject.computeIfAbsent(view.subject(), absent -> new HashSet<>(2)).add(watch);
         if (view.isStaff() && !selection.types().patterns().isEmpty()) {
             staff.add(watch);
+        }
+        if (!memory.grow(access.bytes())) {
+            watch.end(noRoom());
+            remove(watch);
         }
         return watch;
     }
@@ -175,6 +178,8 @@ public final class Watchers {
             Route route = entry.route();
             if (hasEffect(route)) {
                 access.apply(new SharedAccess.Change(route, entry.seq()));
+                // A route that was hidden from someone may now be theirs.
+                noticed.clear();
                 ofSubject(ReaderView.subjectEndedBy(route)).stream()
                         .filter(watch -> watch.endBy(route))
                         .forEach(woken::add);
@@ -192,7 +197,9 @@ public final class Watchers {
                 }
             }
         }
-        memory.set(access.bytes());
+        if (!memory.grow(access.bytes())) {
+            woken.addAll(dropAll(caller -> noRoom()));
+        }
     }
 
     /** Those who may be in an audience. It only narrows the search: each reader's own rule decides. */
@@ -214,6 +221,11 @@ public final class Watchers {
 
     private Set<Watch> ofSubject(String subject) {
         return bySubject.getOrDefault(subject, Set.of());
+    }
+
+    private static Refusal noRoom() {
+        return Refusal.overloaded(
+                "what the tenant's open readers see has outgrown its share of this server's memory", 5);
     }
 
     private static boolean hasEffect(Route route) {

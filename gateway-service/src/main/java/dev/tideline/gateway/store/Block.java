@@ -41,6 +41,7 @@ public final class Block {
     /** A bit for each slot whose route is not that of the slot before. */
     private final long runStarts;
 
+    private final long wideSlots;
     private final int weight;
 
     @SuppressWarnings("ReferenceEquality") // Equal routes that are not shared merely make two runs.
@@ -49,6 +50,7 @@ public final class Block {
         bytes = ByteBuffer.wrap(encoded);
         Route route = null;
         int decodedBytes = 0;
+        long wide = 0;
         for (int at = 0;
                 at < encoded.length;
                 at += HEADER + bytes.getInt(at + ROUTE_LENGTH) + bytes.getInt(at + REST_LENGTH)) {
@@ -60,7 +62,9 @@ public final class Block {
             starts[encoded[at]] = at;
             frames[encoded[at]] = at + HEADER + routeLength;
             routes[encoded[at]] = route;
+            wide |= bytes.getInt(at + REST_LENGTH) == 0 ? 1L << encoded[at] : 0;
         }
+        wideSlots = wide;
         long changes = 1;
         for (int slot = 1; slot < SIZE; slot++) {
             changes |= routes[slot] == routes[slot - 1] ? 0 : 1L << slot;
@@ -122,7 +126,7 @@ public final class Block {
     }
 
     boolean isWide(int slot) {
-        return bytes.getInt(starts[slot] + REST_LENGTH) == 0;
+        return (wideSlots >>> slot & 1) != 0;
     }
 
     public long atMs(int slot) {

@@ -81,7 +81,8 @@ public final class Scan {
             long afterRun = ((to - runEnd) * direction < 0 ? to : runEnd) + direction;
             for (long seq = runStart; seq != afterRun && selectedFrom != Reader.NO_ACCESS; seq += direction) {
                 if (seq >= selectedFrom) {
-                    if (!offer(block, seq)) {
+                    int slot = Block.slotOf(seq);
+                    if (!(block.isWide(slot) && sink.readsEvents() ? offerWide(seq) : sink.take(block, slot))) {
                         return -seq;
                     }
                     taken++;
@@ -92,11 +93,8 @@ public final class Scan {
         return taken;
     }
 
-    private boolean offer(Block block, long seq) {
+    private boolean offerWide(long seq) {
         int slot = Block.slotOf(seq);
-        if (!block.isWide(slot) || !sink.readsEvents()) {
-            return sink.take(block, slot);
-        }
         Block own = shelf.read(Block.numberOf(seq), slot, this::countLoaded);
         // It may just have been trimmed, which the reader learns from the log's floor.
         return own.route(slot) == null || sink.take(own, slot);

@@ -27,10 +27,10 @@ import org.slf4j.LoggerFactory;
 final class Subscriber implements Watch.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
     private static final int WRITE_BYTES = 128 * 1024;
-    /** While the tenant's slow readers hold its whole share. A wide event then waits. */
+    /** While the tenant's slow readers hold most of its share. A wide event then waits, and past the share all do. */
     private static final int THRIFTY_WRITE_BYTES = 2 * 1024;
 
-    private static final Duration ROOM_CHECK_EVERY = Duration.ofMillis(50);
+    private static final Duration ROOM_CHECK_EVERY = Duration.ofMillis(100);
     private static final int USUAL_FRAME_BYTES = 384;
     private static final int MAX_BEHIND = 512;
     private static final Duration BEHIND_FOR = Duration.ofSeconds(2);
@@ -126,7 +126,10 @@ final class Subscriber implements Watch.Listener {
         if (writing) {
             return;
         }
-        int writeBytes = response.hasRoom(WRITE_BYTES) ? WRITE_BYTES : THRIFTY_WRITE_BYTES;
+        int writeBytes = WRITE_BYTES;
+        if (!response.hasRoomForLarge(WRITE_BYTES)) {
+            writeBytes = response.hasRoomForSmall(THRIFTY_WRITE_BYTES) ? THRIFTY_WRITE_BYTES : 0;
+        }
         ByteBuf out = response.allocator()
                 .ioBuffer((int) Math.min(writeBytes + writeBytes / 16, (news.head() - cursor + 1) * USUAL_FRAME_BYTES));
         try {
@@ -141,8 +144,8 @@ final class Subscriber implements Watch.Listener {
     }
 
     private void fill(ByteBuf out, int writeBytes, long head) {
-        starved = false;
-        if (!level) {
+        starved = !level && writeBytes == 0;
+        if (!level && !starved) {
             Scan.Sink writer = subscription.format().writerTo(out, head - cursor <= 2L * MAX_BEHIND);
             long first = cursor + 1;
             cursor = Scan.walk(
@@ -180,7 +183,9 @@ final class Subscriber implements Watch.Listener {
     }
 
     private boolean hasRoomFor(int eventBytes) {
-        starved = eventBytes > Block.WIDE_BYTES && !response.hasRoom(eventBytes);
+        if (eventBytes > Block.WIDE_BYTES && !response.hasRoomForLarge(eventBytes)) {
+            starved = true;
+        }
         return !starved;
     }
 

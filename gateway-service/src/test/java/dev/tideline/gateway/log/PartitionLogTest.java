@@ -17,6 +17,7 @@ import dev.tideline.internal.View;
 import dev.tideline.runtime.capacity.SharedBudget;
 import dev.tideline.runtime.event.Erasures;
 import dev.tideline.runtime.event.EventId;
+import dev.tideline.runtime.event.MemberSets;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Audience;
@@ -40,7 +41,8 @@ class PartitionLogTest extends ScratchStore {
     private static final String RENEWED = "aaaaaaaaaa111111";
     private static final String REBORN = "bbbbbbbbbb000000";
 
-    private final SharedBudget calls = new SharedBudget("memory", () -> Long.MAX_VALUE / 8);
+    private long capacity = 1L << 30;
+    private final SharedBudget calls = new SharedBudget("memory", () -> capacity);
     private PartitionLog partition;
 
     @BeforeTry
@@ -112,6 +114,34 @@ class PartitionLogTest extends ScratchStore {
         assertThat(storedBytes()).isLessThan(2 * wide.length());
         open();
         assertThat(partition.eraseOneBlock()).isFalse();
+    }
+
+    @Example
+    void aFilteredReaderIsWokenByAChannelThatItGainsBetweenTwoOfItsMessages() {
+        append(EPOCH, 1);
+        Selection messages = new Selection(
+                selection("al", View.newBuilder().setMemberNumber(1)).view(),
+                TypePatterns.parse("types", List.of("message.*")),
+                false,
+                "",
+                "");
+        Watch watch = log().watchers().add(messages, 1, () -> {});
+
+        take(List.of(saying(2, "m1", "hidden"), gaining(3, "c"), saying(4, "m2", "seen")), false);
+
+        assertThat(watch.look().firstPending()).isEqualTo(4);
+    }
+
+    @Example
+    void readersWhoseAccessOutgrowsTheTenantsShareAreEnded() {
+        capacity = 100_000;
+        append(EPOCH, 1);
+        Watch watch = watch();
+
+        take(LongStream.range(2, 1000).mapToObj(seq -> gaining(seq, "c" + seq)).toList(), false);
+
+        assertThat(watch.look().ending().code()).isEqualTo(Code.RESOURCE_EXHAUSTED);
+        assertThat(calls.used()).isZero();
     }
 
     @Example
@@ -274,6 +304,16 @@ class PartitionLogTest extends ScratchStore {
                 log().shelf().space().tag('b'),
                 (key, packed) -> bytes.addAndGet(PackedBytes.unpack(packed).length) > 0);
         return bytes.get();
+    }
+
+    private static Envelope gaining(long seq, String channel) {
+        return event(EPOCH, seq).toBuilder()
+                .setType("channel.created")
+                .setAudience(Audience.newBuilder()
+                        .setKind(Audience.Kind.KIND_CHANNEL_SUBSET)
+                        .setChannelId(channel)
+                        .setMemberNumbers(MemberSets.write(MemberSets.of(List.of(1)))))
+                .build();
     }
 
     private static Envelope saying(long seq, String id, String text) {

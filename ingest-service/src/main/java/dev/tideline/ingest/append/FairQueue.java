@@ -42,13 +42,17 @@ final class FairQueue {
     }
 
     /**
-     * Puts an operation that was taken back at the very front, or a tenant that always fills the projector's batch would
-     * shut out those behind it. It has been accepted, so no limit applies.
+     * Puts an operation back at the head of its lane. It has been accepted, so no limit applies. Its tenant goes next
+     * unless it led the batch, so that one who fills the projector's batch, or waits for a job, shuts nobody out.
      */
-    void putBack(Waiting waiting) {
+    void putBack(Waiting waiting, boolean led) {
         Lane lane = laneOf(waiting);
         turns.remove(lane);
-        turns.addFirst(lane);
+        if (led) {
+            turns.addLast(lane);
+        } else {
+            turns.addFirst(lane);
+        }
         add(waiting, Deque::addFirst);
     }
 

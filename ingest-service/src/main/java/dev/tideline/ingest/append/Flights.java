@@ -11,8 +11,8 @@ import java.util.function.Predicate;
 final class Flights {
     private final Deque<Flight> flights = new ArrayDeque<>();
 
-    /** Those that a reply answers, in its order, and those whose answers it shows to be lost. */
-    record Landing(List<Waiting> answered, List<Waiting> lost) {}
+    /** Those that a reply answers, in its order, and those whose answers it shows to be lost. {@code leader} came first in its batch. */
+    record Landing(List<Waiting> answered, List<Waiting> lost, String leader) {}
 
     private static final class Flight {
         final String key;
@@ -66,7 +66,7 @@ final class Flights {
     /** Replies come in order, so whatever is unanswered ahead of one has lost its own. */
     Landing land(String key, ReplyBatch replies) {
         if (flights.stream().noneMatch(flight -> flight.key.equals(key))) {
-            return new Landing(List.of(), List.of());
+            return new Landing(List.of(), List.of(), "");
         }
         List<Waiting> lost = new ArrayList<>();
         while (!flights.element().key.equals(key)) {
@@ -74,7 +74,10 @@ final class Flights {
         }
         Flight flight = replies.getLast() ? flights.remove() : flights.element();
         lost.addAll(flight.takeUntil(replies.getFirstIndex()));
-        return new Landing(flight.takeUntil(replies.getFirstIndex() + replies.getRepliesCount()), lost);
+        return new Landing(
+                flight.takeUntil(replies.getFirstIndex() + replies.getRepliesCount()),
+                lost,
+                flight.operations.isEmpty() ? "" : flight.operations.get(0).tenant());
     }
 
     /** Gives up on the batches with these keys, and returns what they leave unanswered. */

@@ -73,7 +73,9 @@ final class PartitionAppender {
                 Reply reply = replies.getReplies(index);
                 if (!isFinal(reply)) {
                     Waiting waiting = landing.answered().get(index);
-                    queue.putBack(reply.hasRunningJob() ? waiting.awaiting(reply.getRunningJob()) : waiting);
+                    queue.putBack(
+                            reply.hasRunningJob() ? waiting.awaiting(reply.getRunningJob()) : waiting,
+                            waiting.tenant().equals(landing.leader()));
                 }
             }
             sendReady();

@@ -129,6 +129,15 @@ class PartitionAppenderTest {
     }
 
     @Test
+    void aTenantThatWaitsForItsJobShutsNobodyOut() {
+        offer("held", 600_000);
+        offer("quiet", 1);
+        reply(0, ReplyBatch.newBuilder().addReplies(Reply.newBuilder().setDeferred(true)));
+
+        assertThat(lastSent).map(Waiting::tenant).startsWith("quiet");
+    }
+
+    @Test
     void aDeferredOperationGoesAgainAndAJobIsAwaited() throws IOException {
         CompletableFuture<Reply> call = offer(100);
         JobId job = JobId.newBuilder().setNumber(7).build();

@@ -5,6 +5,7 @@ import dev.tideline.projector.rows.IdRow;
 import dev.tideline.projector.rows.Progress;
 import dev.tideline.projector.rows.ScopeRow;
 import dev.tideline.projector.step.Audiences;
+import dev.tideline.projector.step.Quota;
 import dev.tideline.projector.step.SentFields;
 import dev.tideline.projector.step.Step;
 import dev.tideline.projector.store.Slot;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Creating and deleting workspaces and brands, and granting access to them. */
 public final class ScopeDecisions {
+    private static final int REVOKED_AT_ONCE = 1000;
+
     private ScopeDecisions() {}
 
     public static OperationResponse.Builder putWorkspace(Step step, PutWorkspaceRequest request) {
@@ -111,7 +114,11 @@ public final class ScopeDecisions {
                 .build();
         Grant before = Scopes.grant(step.state(), number, scope.getWorkspaceId(), scope.getBrandId())
                 .find();
-        Scopes.grantQuota(step.state(), number).checkRoom(before == null ? 1 : 0);
+        Quota quota = Scopes.grantQuota(step.state(), number);
+        if (before == null && !quota.hasRoom(1)) {
+            revokeOutlived(step, number);
+            quota.checkRoom(1);
+        }
         if (!grant.equals(before)) {
             step.emit(grantEvent(step, OwnType.ACCESS_GRANTED, grant).addAllChangedFields(SentFields.of(request)));
         }
@@ -131,6 +138,21 @@ public final class ScopeDecisions {
             step.emit(grantEvent(step, OwnType.ACCESS_REVOKED, grant).addAllChangedFields(SentFields.of(request)));
         }
         return Step.response();
+    }
+
+    /** Makes room with grants on deleted scopes, which no list shows. Their holder is told, as of any revocation. */
+    private static void revokeOutlived(Step step, int memberNumber) {
+        int revoked = 0;
+        for (Map.Entry<Key, Grant> row :
+                Scopes.grants(step.state(), memberNumber).from(Key.ROOT)) {
+            Grant grant = row.getValue();
+            if (Scopes.isDeleted(step.state(), grant.getWorkspaceId(), grant.getBrandId())) {
+                step.emit(grantEvent(step, OwnType.ACCESS_REVOKED, grant));
+                if (++revoked == REVOKED_AT_ONCE) {
+                    return;
+                }
+            }
+        }
     }
 
     private static @Nullable ScopeRow reusable(Step step, String workspaceId, String brandId) {

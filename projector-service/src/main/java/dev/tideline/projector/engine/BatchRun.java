@@ -94,31 +94,41 @@ final class BatchRun {
 
     /** Runs one slice of the job whose turn it is. */
     void runJob() {
-        Cut cut = new Cut(overlay, Budget.slice(sliceBytes));
         String tenant = jobs.takeTurn();
         steps.keep();
+        // Another exclusive job may start in this very batch, so an erasure must get its slice when one ends.
+        boolean exclusiveEnded = runSlice(tenant);
+        if (exclusiveEnded) {
+            runSlice(tenant);
+        }
+    }
+
+    /** Tells whether that was the last slice of an exclusive job. */
+    private boolean runSlice(String tenant) {
+        Cut cut = new Cut(overlay, Budget.slice(sliceBytes));
         HeadRow head = Tenants.heads(cut).at(tenant).orEmpty();
         TenantState state = stateOf(cut, head);
         JobRow job = head.getDeleted() ? null : Jobs.next(state);
-        if (job != null) {
-            Operation operation = Jobs.operation(state, job.getId().getName()).orEmpty();
-            Viewer viewer = Viewer.admitted(state, operation.getCaller());
-            Reply reply = wholeOrNot(
-                    operation,
-                    () -> resume(head, steps.open(head, viewer, operation, job.getProgress()), job, operation));
-            if (reply.hasFailure()) {
-                steps.advance(head, steps.open(head, viewer, operation, job.getProgress()), operation.getRequestCase());
-            }
-            if (!reply.hasRunningJob()) {
-                jobs.end(state, job.getId());
-                IdempotencyKey.ofJob(overlay, cut, tenant, job.getId(), commitMs)
-                        .remember(state, head.getEpoch(), reply);
-            }
-            if (Jobs.next(state) != null) {
-                jobs.enqueue(tenant);
-            }
+        if (job == null) {
+            return false;
+        }
+        Operation operation = Jobs.operation(state, job.getId().getName()).orEmpty();
+        Supplier<Step> step =
+                () -> steps.open(head, Viewer.admitted(state, operation.getCaller()), operation, job.getProgress());
+        Reply reply = wholeOrNot(operation, () -> resume(head, step.get(), job, operation));
+        if (reply.hasFailure()) {
+            // A step that does nothing lifts the hold.
+            steps.advance(head, step.get(), operation.getRequestCase());
+        }
+        if (!reply.hasRunningJob()) {
+            jobs.end(state, job.getId());
+            IdempotencyKey.ofJob(overlay, cut, tenant, job.getId(), commitMs).remember(state, head.getEpoch(), reply);
+        }
+        if (Jobs.next(state) != null) {
+            jobs.enqueue(tenant);
         }
         steps.keep();
+        return !reply.hasRunningJob() && job.getId().getName().equals(Jobs.EXCLUSIVE);
     }
 
     void renewEpochs() {

@@ -21,8 +21,12 @@ public record Quota(Slot<UsageRow> slot, long most, String rule) {
         edit.discard(edit.state().in(USAGE).at(memberNumber));
     }
 
+    public boolean hasRoom(long more) {
+        return more <= 0 || slot.orEmpty().getUsed() + more <= most;
+    }
+
     public void checkRoom(long more) {
-        if (more > 0 && slot.orEmpty().getUsed() + more > most) {
+        if (!hasRoom(more)) {
             throw Code.FAILED_PRECONDITION.because(rule);
         }
     }

@@ -16,6 +16,9 @@ public final class SharedBudget {
     /** What lasts is refused sooner, so that a tenant with too many streams can still make calls. */
     private static final int LASTING_HELD_TO_FREE = 3;
 
+    /** What grows after it was let in may pass the share, but leaves a tenth for the others. */
+    private static final int OVERDRAWN_HELD_TO_FREE = 9;
+
     private static final int RETRY_AFTER_SECONDS = 1;
 
     private final String what;
@@ -46,9 +49,13 @@ public final class SharedBudget {
         return fits(tenant, amount, HELD_TO_FREE);
     }
 
+    public boolean hasRoomToLast(String tenant, long amount) {
+        return fits(tenant, amount, LASTING_HELD_TO_FREE);
+    }
+
     /** Refuses a stream or long poll of a tenant that is near its share. */
     public void checkRoomToLast(String tenant) {
-        if (!fits(tenant, 0, LASTING_HELD_TO_FREE)) {
+        if (!hasRoomToLast(tenant, 0)) {
             throw usedUp();
         }
     }
@@ -115,6 +122,15 @@ public final class SharedBudget {
                     used += more;
                     heldByTenant.merge(tenant, more, (before, added) -> before + added == 0 ? null : before + added);
                 }
+            }
+        }
+
+        /** As {@link #set}. False if that was growth, and the tenant is now so far past its share that it must shed. */
+        public boolean grow(long amount) {
+            synchronized (SharedBudget.this) {
+                boolean grows = amount > held;
+                set(amount);
+                return !grows || fits(tenant, 0, OVERDRAWN_HELD_TO_FREE);
             }
         }
 

@@ -87,9 +87,14 @@ public final class OpenResponse {
         loop().execute(() -> LoopTurns.run(loop(), admission.tenant(), task));
     }
 
-    /** Whether the tenant may leave this many more bytes waiting for slow readers. */
-    public boolean hasRoom(int bytes) {
-        return admission.resources().capacity().responses().hasRoom(admission.tenant(), bytes);
+    /** Whether the tenant may leave a large write waiting for a slow reader. */
+    public boolean hasRoomForLarge(int bytes) {
+        return responses().hasRoomToLast(admission.tenant(), bytes);
+    }
+
+    /** There is room for small writes a while longer. */
+    public boolean hasRoomForSmall(int bytes) {
+        return responses().hasRoom(admission.tenant(), bytes);
     }
 
     public ByteBufAllocator allocator() {
@@ -142,7 +147,7 @@ public final class OpenResponse {
 
     /** The buffer may outlast the call, so it has a lease of its own. */
     private void countUntilDone(ChannelFuture write, int bytes) {
-        SharedBudget.Lease memory = admission.resources().capacity().responses().lease(admission.tenant());
+        SharedBudget.Lease memory = responses().lease(admission.tenant());
         memory.set(bytes);
         Duration patience = admission.resources().stallTimeout().plusSeconds(bytes / SLOWEST_READING);
         var stall = loop().schedule(
@@ -154,5 +159,9 @@ public final class OpenResponse {
             stall.cancel(false);
             memory.close();
         });
+    }
+
+    private SharedBudget responses() {
+        return admission.resources().capacity().responses();
     }
 }
