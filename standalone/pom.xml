@@ -15,6 +15,7 @@
   <properties>
     <included.tests>**/*IT.java</included.tests>
     <excluded.tests>**/*OutsideIT.java</excluded.tests>
+    <excludedGroups>heavy</excludedGroups>
     <test.kafka/>
   </properties>
 
@@ -87,7 +88,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- WorstCaseTest needs the small heap. -->
-          <argLine>-Xmx192m -XX:+UseSerialGC</argLine>
+          <argLine>-Xmx192m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <forkCount>2</forkCount>
         </configuration>
       </plugin>
@@ -117,6 +118,13 @@
       <id>outside</id>
       <properties>
         <excluded.tests>none</excluded.tests>
+      </properties>
+    </profile>
+    <!-- Adds the tests that fill a heap or a budget, which take two minutes. -->
+    <profile>
+      <id>heavy</id>
+      <properties>
+        <excludedGroups/>
       </properties>
     </profile>
     <!-- Runs the integration tests on a Kafka in Docker. -->

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
@@ -51,6 +52,7 @@ class WorstCaseTest {
                         .toList());
     }
 
+    @Tag("heavy")
     @TestFactory
     Stream<DynamicTest> eachCallAtItsWorstAndAllThatItLeavesToDo() {
         return rows.entrySet().stream()

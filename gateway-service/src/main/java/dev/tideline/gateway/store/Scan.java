@@ -82,7 +82,8 @@ public final class Scan {
             for (long seq = runStart; seq != afterRun && selectedFrom != Reader.NO_ACCESS; seq += direction) {
                 if (seq >= selectedFrom) {
                     int slot = Block.slotOf(seq);
-                    if (!(block.isWide(slot) && sink.readsEvents() ? offerWide(seq) : sink.take(block, slot))) {
+                    boolean apart = block.isWide(slot) && sink.readsEvents();
+                    if (!(apart ? offerWide(seq) : sink.take(block, slot))) {
                         return -seq;
                     }
                     taken++;
