@@ -17,6 +17,7 @@ import dev.tideline.runtime.capacity.Workers;
 import dev.tideline.runtime.event.TokenRules;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.http.Admission;
 import dev.tideline.runtime.log.Windows;
 import dev.tideline.runtime.query.Projection;
 import dev.tideline.runtime.wire.Wire;
@@ -114,7 +115,9 @@ public final class Consistency {
                 .filterWhen(answer -> answer.getCommitted()
                         ? Mono.just(true)
                         : Mono.using(() -> responses.lease(query.getCaller().getTenant()), memory -> {
-                            memory.take(answer.getResult().size());
+                            if (answer.getResult().size() > Admission.SMALL_BYTES) {
+                                memory.take(answer.getResult().size());
+                            }
                             return arrives(partition, query.getCaller(), answer, COMMIT_WAIT);
                         }))
                 .flatMap(answer ->

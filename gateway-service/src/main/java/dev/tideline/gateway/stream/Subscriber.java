@@ -56,6 +56,7 @@ final class Subscriber implements Watch.Listener {
     private boolean resynced;
     private boolean writing;
     private boolean starved;
+    private boolean awaitingRoom;
     private boolean heartbeatDue;
     private boolean checkingLag;
     private int checksBehind;
@@ -158,8 +159,7 @@ final class Subscriber implements Watch.Listener {
                             && hasRoomFor(block.eventLength(slot))
                             && writer.take(block, slot));
             if (first < log.floor()) {
-                // Retention has overtaken the reader. Unless the log itself is being given up, which the next look
-                // shows.
+                // Retention has overtaken the reader, unless the next look shows that the log is being given up.
                 Watch.News news = watch.look();
                 if (news.ending() != null) {
                     out.clear();
@@ -223,13 +223,25 @@ final class Subscriber implements Watch.Listener {
             response.end(Code.FAILED_PRECONDITION.because("the cursor has expired: bootstrap again"));
         }
         if (starved && !writing) {
-            var unused = response.loop().schedule(this::wake, ROOM_CHECK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+            lookForRoomLater();
         } else if (!level && !writing) {
             wake();
         }
         if (live && (writing || !level) && !checkingLag) {
             checkingLag = true;
             checkLagLater();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A wake does nothing once the response has closed.
+    private void lookForRoomLater() {
+        if (!awaitingRoom) {
+            awaitingRoom = true;
+            Runnable look = () -> {
+                awaitingRoom = false;
+                wake();
+            };
+            response.loop().schedule(look, ROOM_CHECK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 

@@ -17,18 +17,22 @@ public final class Admission {
     private static final int LARGE_WORK_BYTES = 64 * 1024;
 
     /** Less than this is part of what every call is charged. */
-    static final int SMALL_BYTES = 4 * 1024;
+    public static final int SMALL_BYTES = 4 * 1024;
 
+    private static final int USUAL_HEAD_BYTES = 1024;
     private static final String NOBODY = "";
 
     private final Resources resources;
     private final Channel channel;
+    private final int headBytes;
     private volatile String tenant = NOBODY;
     private final Map<SharedBudget, SharedBudget.Lease> leases = new HashMap<>(4);
     private volatile boolean connectionRefused;
     private boolean ended;
 
-    Admission(Resources resources, Channel channel) {
+    /** {@code headBytes} is the length of the request's line and headers, which stay in memory while it does. */
+    Admission(Resources resources, Channel channel, int headBytes) {
+        this.headBytes = headBytes;
         this.resources = resources;
         this.channel = channel;
     }
@@ -43,7 +47,7 @@ public final class Admission {
 
     /** Counts a call that needs no token but stays open. */
     public void admitWithoutTenant() {
-        lease(resources.capacity().calls()).take(Capacity.CALL_BYTES);
+        lease(resources.capacity().calls()).take(Capacity.CALL_BYTES + 2L * Math.max(0, headBytes - USUAL_HEAD_BYTES));
     }
 
     /** Refuses a stream or long poll sooner than other calls. */

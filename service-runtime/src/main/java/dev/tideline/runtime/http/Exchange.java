@@ -19,12 +19,12 @@ import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.http.server.reactive.ServerHttpResponse;
-import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
-import reactor.netty.http.server.HttpServerResponse;
+import reactor.netty.http.server.HttpServerRequest;
 
 /** One request and its response. */
 public final class Exchange {
@@ -34,6 +34,8 @@ public final class Exchange {
     /** A large answer goes out in pieces, so that only one is copied to a direct buffer, and a stall shows. */
     private static final int PIECE_BYTES = 256 * 1024;
 
+    private static final int HEADER_OVERHEAD_BYTES = 50;
+
     private final ServerHttpRequest request;
     private final Admission admission;
     private final ServerHttpResponse response;
@@ -41,8 +43,8 @@ public final class Exchange {
     private volatile @Nullable Code failure;
 
     Exchange(ServerHttpRequest request, ServerHttpResponse response, String requestId, Resources resources) {
-        HttpServerResponse served = ServerHttpResponseDecorator.getNativeResponse(response);
-        admission = new Admission(resources, ((Connection) served).channel());
+        HttpServerRequest served = ServerHttpRequestDecorator.getNativeRequest(request);
+        admission = new Admission(resources, ((Connection) served).channel(), headBytes(served));
         this.request = request;
         this.response = response;
         this.requestId = requestId;
@@ -189,6 +191,17 @@ public final class Exchange {
     @Nullable
     Code failure() {
         return failure;
+    }
+
+    private static int headBytes(HttpServerRequest request) {
+        int bytes = request.uri().length();
+        for (var headers = request.requestHeaders().iteratorCharSequence(); headers.hasNext(); ) {
+            Map.Entry<CharSequence, CharSequence> header = headers.next();
+            bytes += HEADER_OVERHEAD_BYTES
+                    + header.getKey().length()
+                    + header.getValue().length();
+        }
+        return bytes;
     }
 
     /** A declared length is refused before a byte of it is read. */
