@@ -134,10 +134,10 @@ final class MemoryProjector {
     }
 
     void sweep() {
-        engine.sweep(nowMs);
+        engine.sweep(nowMs, sliceBytes);
     }
 
     void sweepAll() {
-        while (engine.sweep(nowMs)) {}
+        while (engine.sweep(nowMs, sliceBytes)) {}
     }
 }

@@ -131,7 +131,7 @@ final class MeteredPlatform implements AutoCloseable {
     /** Runs the sweeper and the gateway's erasures until they have nothing left. */
     void finishBackgroundWork() {
         for (boolean more = true; more; ) {
-            more = metered("a sweep", () -> engine.sweep(nowMs));
+            more = metered("a sweep", () -> engine.sweep(nowMs, Engine.SLICE_BYTES));
         }
         while (log.eraseOneBlock()) {}
     }

@@ -191,6 +191,7 @@ public final class GrowthTable {
         for (HeavyCase heavy : new HeavyCases(tideline.get(), plan).all()) {
             if (plan.calls().matcher(heavy.name()).find()) {
                 Runnable operation = heavy.prepare().get();
+                tideline.get().processes().settle();
                 double ms = Neighbours.worstWriteMs(tideline.get(), operation, plan.measure());
                 worstMs = Math.max(worstMs, rounds.add(heavy.name(), "ms", List.of(Sample.of(ms))));
             }

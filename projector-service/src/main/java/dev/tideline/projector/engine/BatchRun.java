@@ -105,7 +105,8 @@ final class BatchRun {
 
     /** Tells whether that was the last slice of an exclusive job. */
     private boolean runSlice(String tenant) {
-        Cut cut = new Cut(overlay, Budget.slice(sliceBytes));
+        // Half a slice, as every other tenant's batch waits for one of these.
+        Cut cut = new Cut(overlay, Budget.slice(Math.max(1, sliceBytes / 2)));
         HeadRow head = Tenants.heads(cut).at(tenant).orEmpty();
         TenantState state = stateOf(cut, head);
         JobRow job = head.getDeleted() ? null : Jobs.next(state);

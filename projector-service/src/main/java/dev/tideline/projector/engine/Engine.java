@@ -94,10 +94,10 @@ public final class Engine {
         return new Outcome(replies, run.events(), run.hasJobs());
     }
 
-    /** Does about a slice of the work that deletions have left, and tells whether it found any. */
-    public boolean sweep(long nowMs) {
+    /** Does about so many bytes of each kind of work that deletions have left, and tells whether it found any. */
+    public boolean sweep(long nowMs, long bytes) {
         Overlay overlay = store.newOverlay();
-        sweeper.sweep(overlay, nowMs, sliceBytes);
+        sweeper.sweep(overlay, nowMs, bytes);
         write(overlay);
         return !overlay.isEmpty();
     }

@@ -38,6 +38,9 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
     /** Streams commits after each punctuation, even one that does nothing, so an idle partition has few. */
     private static final Duration IDLE_SWEEP_INTERVAL = Duration.ofSeconds(30);
 
+    /** A row costs more while RocksDB compacts. A sweep changes no answer, so its size may follow the clock. */
+    private static final Duration LONGEST_SWEEP = Duration.ofMillis(40);
+
     private static final int REPLY_BYTES = 1024 * 1024;
 
     private final OwnedPartitions owned;
@@ -46,6 +49,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
     private Optional<Set<Integer>> partition = Optional.empty();
     private @Nullable Engine engine;
     private boolean batchSinceSweep;
+    private long sweepBytes = Engine.SLICE_BYTES / 4;
     private Duration sweepInterval = Duration.ZERO;
     private Cancellable sweeps = () -> {};
 
@@ -136,9 +140,14 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
     }
 
     private void sweep(long nowMs) {
-        if (requireNonNull(engine).sweep(nowMs)) {
+        long startNanos = System.nanoTime();
+        if (requireNonNull(engine).sweep(nowMs, sweepBytes)) {
+            sweepBytes = System.nanoTime() - startNanos > LONGEST_SWEEP.toNanos()
+                    ? Math.max(Engine.SLICE_BYTES / 16, sweepBytes / 2)
+                    : Math.min(Engine.SLICE_BYTES, sweepBytes + sweepBytes / 4);
             sweepEvery(BUSY_SWEEP_INTERVAL);
         } else {
+            sweepBytes = Math.min(sweepBytes, Engine.SLICE_BYTES / 4);
             sweepEvery(batchSinceSweep ? SWEEP_INTERVAL : IDLE_SWEEP_INTERVAL);
         }
         batchSinceSweep = false;
