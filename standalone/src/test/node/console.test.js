@@ -203,13 +203,13 @@ test('a member joins a channel in opt-in mode, and edits and deletes a message',
   await message(warehouse, 'draft').waitFor({ state: 'detached' });
 });
 
-test('a member resyncs when the log was replaced during an outage', async () => {
+test('a member resyncs when it was removed and added again during an outage', async () => {
   flaky.setCut(true);
   await warehouse.locator('[data-status=reconnecting]').waitFor();
-  await operate('staff', 'DeleteTenant');
-  await operate('staff', 'CreateTenant');
+  await operate('staff', 'RemoveMember', { id: 'warehouse' });
+  await operate('staff', 'DeleteChannel', { id: general });
   await operate('staff', 'AddMember', { id: 'warehouse' });
-  const { channel } = await operate('staff', 'CreateChannel', { name: 'afresh' });
+  const { channel } = await operate('staff', 'CreateChannel', { name: 'afresh', memberIds: ['warehouse'] });
   flaky.setCut(false);
   await place(warehouse, 'afresh').waitFor();
   assert.equal(await place(warehouse, 'general').count(), 0);

@@ -36,7 +36,8 @@ async function* messagesOf(child) {
 
 test("grpcurl lists and describes the services", async () => {
   const grpcurl = async (...words) => (await run("grpcurl", ["-plaintext", new URL(url).host, ...words])).stdout;
-  assert.equal(await grpcurl("list"), "tideline.v1.OperationService\ntideline.v1.ServerService\n");
+  assert.equal(await grpcurl("list"), "grpc.health.v1.Health\ntideline.v1.OperationService\ntideline.v1.ServerService\n");
+  assert.match(await grpcurl("grpc.health.v1.Health/Check"), /"SERVING"/);
   assert.match(await grpcurl("describe", "tideline.v1.ServerService.Subscribe"), /returns \( stream \.tideline\.v1\.Event \)/);
   await assert.rejects(grpcurl("describe", "tideline.v1.Nothing"), { stderr: /not found/i });
 });

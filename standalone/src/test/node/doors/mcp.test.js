@@ -22,19 +22,19 @@ test("the MCP SDK follows the feed to a record, and every tool keeps to its sche
     return result.structuredContent;
   };
 
-  const { next_cursor: after } = await call("events.list", { from_now: true });
+  const { next_cursor: after } = await call("events_list", { from_now: true });
   await tenant.operate("PutRecord", { entity: "order", id: "o-1", fields: '{"total":7}', memberId: "ada" });
-  const { items } = await call("events.list", { after, types: ["order.*"] });
+  const { items } = await call("events_list", { after, types: ["order.*"] });
   const wanted = { entity: "order", ids: items[0].data.object_ids };
-  assert.equal((await call("records.get", wanted)).records[0].fields, '{"total":7}');
+  assert.equal((await call("records_get", wanted)).records[0].fields, '{"total":7}');
 
   const { channelId } = tenant;
   const { message } = await tenant.say("hello");
   const inputs = {
-    "records.get": wanted,
-    "messages.get": { ids: [message.id] },
-    "messages.list": { channelId },
-    "channel_members.list": { channelId },
+    "records_get": wanted,
+    "messages_get": { ids: [message.id] },
+    "messages_list": { channelId },
+    "channel_members_list": { channelId },
   };
   for (const { name } of tools) {
     await call(name, inputs[name] ?? {});

@@ -24,6 +24,7 @@ import dev.tideline.gateway.stream.StreamSettings;
 import dev.tideline.gateway.stream.Subscriptions;
 import dev.tideline.runtime.RuntimeConfiguration;
 import dev.tideline.runtime.auth.AuthSettings;
+import dev.tideline.runtime.auth.IssuerSettings;
 import dev.tideline.runtime.auth.Tokens;
 import dev.tideline.runtime.capacity.Capacity;
 import dev.tideline.runtime.capacity.Workers;
@@ -168,7 +169,7 @@ public class GatewayConfiguration {
     }
 
     @Bean
-    Routes mcpRoutes(Tokens tokens, SchemaRoutes schema, Feed feed, Reads reads) {
-        return new McpRoutes(tokens, schema.api(), feed, reads);
+    Routes mcpRoutes(Tokens tokens, IssuerSettings issuer, SchemaRoutes schema, Feed feed, Reads reads) {
+        return new McpRoutes(tokens, issuer, schema.api(), feed, reads);
     }
 }

@@ -25,4 +25,16 @@ public record FeedFilter(List<String> types, String brandId, String workspaceId)
     public FeedFilter inWorkspace(String id) {
         return new FeedFilter(types, brandId, id);
     }
+
+    boolean takesType(String type) {
+        return types.isEmpty()
+                || types.stream()
+                        .anyMatch(pattern -> pattern.endsWith("*")
+                                ? type.startsWith(pattern.substring(0, pattern.length() - 1))
+                                : type.equals(pattern));
+    }
+
+    boolean isScoped() {
+        return !brandId.isEmpty() || !workspaceId.isEmpty();
+    }
 }

@@ -1,6 +1,5 @@
 package dev.tideline.client;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -17,13 +16,15 @@ public final class FeedFollower {
         FIRST_RUN,
         /** Events after the cursor are gone. */
         CURSOR_EXPIRED,
-        /** The member was granted a scope, whose earlier events lie behind the cursor. */
-        ACCESS_GRANTED
+        /** The member was granted a scope, or added again. Earlier events that it now sees lie behind the cursor. */
+        ACCESS_GRANTED,
+        /** The member lost a grant. */
+        ACCESS_REVOKED,
+        /** A brand or workspace was deleted, with its records. */
+        SCOPE_DELETED
     }
 
     private static final int POLL_SECONDS = 25;
-    private static final String GRANTED = "access.granted";
-    private static final List<String> PATTERNS_WITH_GRANTS = List.of("*", "access.*", GRANTED);
 
     private final TidelineClient client;
     private final FeedFilter filter;
@@ -44,12 +45,9 @@ public final class FeedFollower {
      */
     public void follow(Consumer<Bootstrap> bootstrap, Consumer<List<FeedItem>> handler) {
         try {
-            String cursor = cursors.load().orElseGet(() -> startOver(bootstrap, Bootstrap.FIRST_RUN));
-            // Staff see every member's grants, and gain nothing by them.
-            boolean watchGrants =
-                    !JsonAnswers.claimsStaff(client.transport().tokens().get());
+            Run run = new Run(bootstrap, handler);
             while (!Thread.currentThread().isInterrupted()) {
-                cursor = advance(cursor, watchGrants, bootstrap, handler);
+                run.advance(POLL_SECONDS);
             }
         } catch (TidelineException e) {
             if (!Thread.currentThread().isInterrupted()) {
@@ -58,62 +56,102 @@ public final class FeedFollower {
         }
     }
 
-    private String advance(
-            String cursor, boolean watchGrants, Consumer<Bootstrap> bootstrap, Consumer<List<FeedItem>> handler) {
-        boolean addGrants = watchGrants
-                && !filter.types().isEmpty()
-                && filter.types().stream().noneMatch(PATTERNS_WITH_GRANTS::contains);
-        FeedPage page = client.read(
-                FeedRequest.after(cursor, addGrants ? withGrants() : filter).waiting(POLL_SECONDS));
-        if (page.cursorExpired()) {
-            return startOver(bootstrap, Bootstrap.CURSOR_EXPIRED);
-        }
-        String next = nextCursor(page);
-        List<FeedItem> wanted = page.items().stream()
-                .filter(item -> !(addGrants && isGrant(item)))
-                .toList();
-        if (!wanted.isEmpty()) {
-            handler.accept(wanted);
-        }
-        if (!next.equals(cursor)) {
-            if (watchGrants && (page.items().stream().anyMatch(FeedFollower::isGrant) || hidGrant(cursor, next))) {
-                bootstrap.accept(Bootstrap.ACCESS_GRANTED);
+    /** As {@link #follow}, but returns once it has handled every event that there was when it was called. */
+    public void catchUp(Consumer<Bootstrap> bootstrap, Consumer<List<FeedItem>> handler) {
+        Run run = new Run(bootstrap, handler);
+        String head = head();
+        boolean more;
+        do {
+            more = run.advance(0);
+        } while (more && run.cursor.compareTo(head) < 0);
+    }
+
+    private String head() {
+        return nextCursor(client.read(FeedRequest.fromNow(filter)));
+    }
+
+    private final class Run {
+        private final Consumer<Bootstrap> bootstrap;
+        private final Consumer<List<FeedItem>> handler;
+        private final Signs signs = Signs.of(client);
+        private String cursor;
+
+        /** The latest bootstrap read a state that holds every event up to this one. */
+        private String readThrough = "";
+
+        Run(Consumer<Bootstrap> bootstrap, Consumer<List<FeedItem>> handler) {
+            this.bootstrap = bootstrap;
+            this.handler = handler;
+            Optional<String> saved = cursors.load();
+            cursor = saved.orElse("");
+            if (saved.isEmpty()) {
+                startOver(Bootstrap.FIRST_RUN);
             }
+        }
+
+        /** Handles one page, and tells whether there is more. */
+        boolean advance(int waitSeconds) {
+            FeedPage page =
+                    client.read(FeedRequest.after(cursor, signs.addedTo(filter)).waiting(waitSeconds));
+            if (page.cursorExpired()) {
+                startOver(Bootstrap.CURSOR_EXPIRED);
+                return false;
+            }
+            String next = nextCursor(page);
+            List<FeedItem> wanted = page.items().stream()
+                    .filter(item -> filter.takesType(item.change().getType()))
+                    .toList();
+            if (!wanted.isEmpty()) {
+                handler.accept(wanted);
+            }
+            if (!next.equals(cursor)) {
+                firstSign(page.items(), next).or(() -> hiddenSign(next)).ifPresent(this::readAfresh);
+                moveTo(next);
+            }
+            return page.hasMore();
+        }
+
+        private void startOver(Bootstrap reason) {
+            readAfresh(reason);
+            moveTo(readThrough);
+        }
+
+        private void readAfresh(Bootstrap reason) {
+            readThrough = head();
+            bootstrap.accept(reason);
+        }
+
+        private void moveTo(String next) {
             cursors.save(next);
+            cursor = next;
         }
-        return next;
-    }
 
-    /** A grant is in the member's own scope, so a workspace filter hides even the grant of one of its brands. */
-    private boolean hidGrant(String after, String through) {
-        if (filter.workspaceId().isEmpty()) {
-            return false;
+        private Optional<Bootstrap> firstSign(List<FeedItem> items, String through) {
+            return items.stream()
+                    .map(FeedItem::change)
+                    .filter(event -> event.getId().compareTo(readThrough) > 0
+                            && event.getId().compareTo(through) <= 0)
+                    .flatMap(event -> signs.meaningOf(event).stream())
+                    .findFirst();
         }
-        Optional<FeedItem> first =
-                client
-                        .read(FeedRequest.after(after, FeedFilter.ofTypes(GRANTED))
-                                .limit(1))
-                        .items()
-                        .stream()
-                        .findFirst();
-        return first.isPresent() && first.get().change().getId().compareTo(through) <= 0;
-    }
 
-    private String startOver(Consumer<Bootstrap> bootstrap, Bootstrap reason) {
-        String now = nextCursor(client.read(FeedRequest.fromNow(filter)));
-        bootstrap.accept(reason);
-        cursors.save(now);
-        return now;
-    }
-
-    private FeedFilter withGrants() {
-        List<String> types = new ArrayList<>(filter.types());
-        types.add(GRANTED);
-        return new FeedFilter(types, filter.brandId(), filter.workspaceId());
-    }
-
-    private static boolean isGrant(FeedItem item) {
-        return item.change().getType().equals(GRANTED);
+        /** Looks, outside the filter's scope, at the stretch that a page has covered. */
+        private Optional<Bootstrap> hiddenSign(String through) {
+            FeedFilter access = new FeedFilter(Signs.OF_ACCESS, "", "");
+            String after = cursor;
+            boolean more = filter.isScoped() && !signs.staff();
+            while (more) {
+                FeedPage page = client.read(FeedRequest.after(after, access));
+                Optional<Bootstrap> sign =
+                        page.cursorExpired() ? Optional.of(Bootstrap.CURSOR_EXPIRED) : firstSign(page.items(), through);
+                if (sign.isPresent()) {
+                    return sign;
+                }
+                after = nextCursor(page);
+                more = page.hasMore() && after.compareTo(through) < 0;
+            }
+            return Optional.empty();
+        }
     }
 
     private static String nextCursor(FeedPage page) {

@@ -33,11 +33,12 @@ final class JsonAnswers {
         return errorAt(json, "/error", null);
     }
 
-    /** Unverified, so it must decide nothing about access. */
-    static boolean claimsStaff(String jwt) {
+    /** Unverified, so it must decide nothing about access. Empty if the token has no such claim. */
+    static String claim(String jwt, String name) {
         String[] parts = jwt.split("\\.", -1);
         return parts.length == 3
-                && stringAt(Base64.getUrlDecoder().decode(parts[1]), "/plane").equals(Optional.of("staff"));
+                ? stringAt(Base64.getUrlDecoder().decode(parts[1]), "/" + name).orElse("")
+                : "";
     }
 
     static FeedPage feedPage(byte[] json) {

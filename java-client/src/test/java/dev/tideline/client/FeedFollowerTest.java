@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,21 +50,50 @@ class FeedFollowerTest {
 
     @Test
     void seesAGrantThroughATypeFilter() {
-        server.answers(page("c2", "a.b", "access.granted"));
+        server.answers(page("c2", "a.b", "access.granted"), page("c2"));
 
         followToTheEnd(server.client(), FeedFilter.ofTypes("a.*"), CursorStore.startingAfter("c1"));
 
-        assertThat(server.requests.get(0).target()).contains("types=a.*%2Caccess.granted");
-        assertThat(calls).containsExactly("a.b", "ACCESS_GRANTED after 1");
+        assertThat(server.requests.get(0).target()).contains("types=a.*%2C", "access.granted");
+        assertThat(calls).containsExactly("a.b", "ACCESS_GRANTED after 2");
+    }
+
+    @Test
+    void oneBootstrapServesEverySignBeforeIt() {
+        server.answers(
+                page("c2", "brand.deleted"),
+                page("c3"),
+                page("c3", "access.revoked"),
+                page("c4", "access.revoked"),
+                page("c4"));
+
+        followToTheEnd(server.client(), FeedFilter.ofTypes("a.*"), CursorStore.startingAfter("c1"));
+
+        assertThat(calls).containsExactly("SCOPE_DELETED after 2", "ACCESS_REVOKED after 5");
+    }
+
+    @Test
+    void aFullListOfTypesIsAppliedHere() {
+        server.answers(page("c2", "a.b7", "c.d"));
+
+        followToTheEnd(
+                server.client(),
+                FeedFilter.ofTypes(IntStream.range(0, 49)
+                        .mapToObj(number -> "a.b" + number)
+                        .toArray(String[]::new)),
+                CursorStore.startingAfter("c1"));
+
+        assertThat(server.requests.get(0).target()).doesNotContain("types");
+        assertThat(calls).containsExactly("a.b7");
     }
 
     @Test
     void seesAGrantThroughAWorkspaceFilter() {
-        server.answers(page("c2"), page("c3", "access.granted"), page("c4"), page("c3", "access.granted"));
+        server.answers(page("c2"), page("c3", "access.granted"), page("c4"), page("c3", "access.granted"), page("c4"));
 
         followToTheEnd(server.client(), FeedFilter.ALL.inWorkspace("w"), CursorStore.startingAfter("c1"));
 
-        assertThat(calls).containsExactly("ACCESS_GRANTED after 4");
+        assertThat(calls).containsExactly("ACCESS_GRANTED after 5");
     }
 
     @Test

@@ -7,7 +7,7 @@ public final class EventsTopic {
     public static final String NAME = "tideline.events";
 
     public static final String SPEC_VERSION_HEADER = "ce_specversion";
-    /** The event's feed id. */
+    /** The event's feed id. A record that replaces it adds {@code -redacted}, {@code -removed} or {@code -expired}. */
     public static final String ID_HEADER = "ce_id";
     /** {@code /tenants/} and the tenant's id. */
     public static final String SOURCE_HEADER = "ce_source";

@@ -18,6 +18,7 @@ import dev.tideline.runtime.http.QuietResets;
 import dev.tideline.runtime.http.Resources;
 import dev.tideline.runtime.http.Router;
 import dev.tideline.runtime.http.Routes;
+import dev.tideline.runtime.rpc.HealthService;
 import dev.tideline.runtime.rpc.Procedures;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -26,6 +27,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
@@ -67,6 +69,11 @@ public class RuntimeConfiguration {
     @Bean
     Readiness readiness(List<ReadinessCheck> checks) {
         return new Readiness(checks);
+    }
+
+    @Bean
+    Routes healthService(Readiness readiness, ObjectProvider<Router> router) {
+        return new HealthService(readiness, service -> router.getObject().servesService(service));
     }
 
     @Bean

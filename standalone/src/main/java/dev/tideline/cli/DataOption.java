@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Option;
 
 /** {@code --data}, and the secret that lies there. */
@@ -15,6 +17,10 @@ final class DataOption {
 
     @Option(names = "--data", paramLabel = "DIR", description = "The data directory. Default: ./data")
     Path path = USUAL;
+
+    /** A revocation covers its whole second, and one that came before this command lies before this. */
+    private final Instant earliestIssue =
+            Instant.now().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
 
     DataDirectory directory() {
         return new DataDirectory(path);
@@ -33,6 +39,12 @@ final class DataOption {
         }
         Instant now = Instant.now();
         return new SigningSecret(secret == null ? DataDirectory.secretIn(file) : secret)
-                .mint(tenant, subject, staff, now, now.plus(ttl));
+                .mint(tenant, subject, staff, now.isBefore(earliestIssue) ? earliestIssue : now, now.plus(ttl));
+    }
+
+    /** For a token that leaves this process. Dated ahead, it would outlive a revocation in this second. */
+    void awaitEarliestIssue() throws InterruptedException {
+        TimeUnit.NANOSECONDS.sleep(
+                Duration.between(Instant.now(), earliestIssue).toNanos());
     }
 }

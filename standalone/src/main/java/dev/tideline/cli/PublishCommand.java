@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tideline.cli.upload.BadLine;
 import dev.tideline.cli.upload.CheckedInput;
+import dev.tideline.cli.upload.LiveInput;
+import dev.tideline.cli.upload.Start;
 import dev.tideline.cli.upload.Upload;
 import dev.tideline.client.TidelineClient;
 import dev.tideline.client.TidelineException;
@@ -13,8 +15,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
@@ -24,21 +34,34 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "publish",
         description = {
-            "Publishes the events of an NDJSON file, in order.",
-            "Nothing is sent until every line is checked. Running it again within 24 hours doubles nothing."
+            "Publishes the events of a JSON file, in order.",
+            "Nothing is sent until every event is checked. Running it again on a file within 24 hours doubles nothing."
         })
 final class PublishCommand implements Runnable {
-    @Parameters(paramLabel = "FILE", description = "One event a line, plain or gzipped. - is standard input.")
+    private static final Duration NOTE_AFTER = Duration.ofSeconds(3);
+
+    /** A pipe cannot be read again, so an outage is waited out for as long as the keys last. */
+    private static final Duration FOLLOW_PATIENCE = Duration.ofHours(23);
+
+    @Parameters(
+            paramLabel = "FILE",
+            description = "JSON objects, one after another or in an array, plain or gzipped. - is standard input.")
     private String file = "";
 
     @Option(
             names = "--name",
             paramLabel = "NAME",
-            description = "What a later run knows this input by. Default: its first event. A new name publishes again.")
+            description = "What a later run knows this input by. Default: a file's first event; a pipe is always new.")
     private String name = "";
 
     @Option(names = "--from-line", paramLabel = "N", description = "Leave out the lines before this one.")
     private long fromLine = 1;
+
+    @Option(names = "--from-event", paramLabel = "N", description = "Leave out the events before the Nth.")
+    private long fromEvent = 1;
+
+    @Option(names = "--follow", description = "Send events as they come, from a pipe that stays open.")
+    private boolean follow;
 
     @Option(names = "--progress", description = "Show the progress bar even when input or output is redirected.")
     private boolean showProgress;
@@ -48,12 +71,17 @@ final class PublishCommand implements Runnable {
 
     private volatile Upload.Progress progress = Upload.Progress.NONE;
     private volatile boolean sending;
+    private volatile String madeUpName = "";
 
     @Override
     public void run() {
+        if (follow && !name.isEmpty()) {
+            throw new CliException(
+                    "--follow cannot go with --name, as a second run would not make the same batches. Use --from-event to go on.");
+        }
         long startNanos = System.nanoTime();
-        try (InputStream ndjson = file.equals("-") ? System.in : new FileInputStream(file)) {
-            publish(ndjson, server.connect());
+        try (InputStream json = file.equals("-") ? System.in : new FileInputStream(file)) {
+            publish(json, server.connect());
         } catch (FileNotFoundException e) {
             throw new CliException("Cannot open " + e.getMessage());
         } catch (IOException e) {
@@ -63,19 +91,33 @@ final class PublishCommand implements Runnable {
         System.out.println(summary((System.nanoTime() - startNanos) / 1e9));
     }
 
-    private void publish(InputStream ndjson, TidelineClient client) throws IOException {
+    private void publish(InputStream json, TidelineClient client) throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (sending) {
                 System.err.println("\nInterrupted. " + howToResume());
             }
         }));
-        try (ProgressBar bar = new ProgressBar(terminal());
-                CheckedInput input = CheckedInput.read(ndjson, fromLine, bar::checked)) {
-            sending = true;
-            new Upload(client, input, name, System.err::println).run(now -> {
-                progress = now;
-                bar.sent(now.events(), input.size());
-            });
+        boolean pipe = follow || file.equals("-") || !Files.isRegularFile(Path.of(file));
+        madeUpName = pipe && name.isEmpty() ? UUID.randomUUID().toString() : "";
+        byte[] named = (name + madeUpName).getBytes(UTF_8);
+        Start start = new Start(fromLine, fromEvent);
+        try (ProgressBar bar = new ProgressBar(terminal())) {
+            if (follow) {
+                send(
+                        new Upload(
+                                ServerOptions.patient(client, FOLLOW_PATIENCE),
+                                new LiveInput(json, start),
+                                named,
+                                System.err::println),
+                        events -> {});
+                return;
+            }
+            try (CheckedInput input = check(json, start, pipe, bar)) {
+                input.confirmScopes(client);
+                send(
+                        new Upload(client, input, named.length > 0 ? named : input.identity(), System.err::println),
+                        events -> bar.sent(events, input.size()));
+            }
         } catch (BadLine e) {
             throw new CliException(source() + ", " + e.getMessage() + ". " + outcome());
         } catch (TidelineException e) {
@@ -83,6 +125,30 @@ final class PublishCommand implements Runnable {
         } finally {
             sending = false;
         }
+    }
+
+    private CheckedInput check(InputStream json, Start start, boolean pipe, ProgressBar bar) throws IOException {
+        AtomicBoolean waiting = new AtomicBoolean(pipe);
+        CompletableFuture.delayedExecutor(NOTE_AFTER.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+                .execute(() -> {
+                    if (waiting.get()) {
+                        System.err.println(
+                                "Nothing is sent until " + source() + " ends. --follow sends events as they come.");
+                    }
+                });
+        try {
+            return CheckedInput.read(json, start, bar::checked);
+        } finally {
+            waiting.set(false);
+        }
+    }
+
+    private void send(Upload upload, LongConsumer sent) throws IOException {
+        sending = true;
+        upload.run(now -> {
+            progress = now;
+            sent.accept(now.events());
+        });
     }
 
     private PrintStream terminal() {
@@ -96,14 +162,24 @@ final class PublishCommand implements Runnable {
     }
 
     private String outcome() {
-        return progress.throughLine() == 0
-                ? "This run published nothing."
-                : "The lines up to " + progress.throughLine() + " are published, and a second run skips them.";
+        if (progress.throughEvent() == 0) {
+            return "This run published nothing.";
+        }
+        return "The events up to number " + progress.throughEvent() + " are published, and a second run"
+                + (follow ? " with --from-event " + (progress.throughEvent() + 1) : withName()) + " skips them.";
     }
 
     private String howToResume() {
-        return "Run the same command within 24 hours to finish with nothing doubled. After that, add --from-line "
-                + Math.max(fromLine, progress.throughLine() + 1) + ", which may repeat one batch.";
+        String fromNext =
+                "--from-event " + Math.max(fromEvent, progress.throughEvent() + 1) + ", which may repeat one batch.";
+        return follow
+                ? "To go on, give the same input with " + fromNext
+                : "Run the same command" + withName()
+                        + " within 24 hours to finish with nothing doubled. After that, add " + fromNext;
+    }
+
+    private String withName() {
+        return madeUpName.isEmpty() ? "" : " with --name " + madeUpName;
     }
 
     private String summary(double seconds) {

@@ -5,6 +5,7 @@ import dev.tideline.client.Query;
 import dev.tideline.client.RetryPolicy;
 import dev.tideline.client.TidelineClient;
 import dev.tideline.client.TidelineException;
+import dev.tideline.runtime.event.TokenRules;
 import dev.tideline.v1.CreateTenantRequest;
 import dev.tideline.v1.GetServerInfoRequest;
 import java.net.ConnectException;
@@ -61,15 +62,24 @@ final class ServerOptions {
                 .withRetries(RetryPolicy.DEFAULT.reportingTo(report));
     }
 
-    /** A client that rides out restarts, once the server has answered and the tenant exists. */
+    /** A client that rides out restarts, once the server has answered. It creates a tenant that has never existed. */
     TidelineClient connect() {
         TidelineClient client = client();
-        if (token.isEmpty() && member.isEmpty()) {
-            createTenant(client);
-        } else {
+        try {
             client.read(Query.GET_SERVER_INFO, GetServerInfoRequest.getDefaultInstance());
+        } catch (TidelineException e) {
+            boolean neverExisted = e.code() == ErrorCode.NOT_FOUND
+                    && !e.reason().equals(TokenRules.tenantDeleted(tenant()).getMessage());
+            if (!neverExisted || !token.isEmpty() || !member.isEmpty()) {
+                throw e;
+            }
+            createTenant(client);
         }
         return client.withRetries(RetryPolicy.DEFAULT.reportingTo(ServerOptions::reportRetry));
+    }
+
+    static TidelineClient patient(TidelineClient client, Duration patience) {
+        return client.withRetries(RetryPolicy.DEFAULT.givingUpAfter(patience).reportingTo(ServerOptions::reportRetry));
     }
 
     /** A client of the same server for another caller. */

@@ -34,6 +34,9 @@ final class TailCommand implements Runnable {
     @Option(names = "--after", paramLabel = "ID", description = "Start after the item with this id.")
     private String after = "";
 
+    @Option(names = "--no-follow", description = "Stop at the newest event. Without --after, it starts at the oldest.")
+    private boolean noFollow;
+
     @Mixin
     private ServerOptions server = new ServerOptions();
 
@@ -42,11 +45,15 @@ final class TailCommand implements Runnable {
         if (fromStart && !after.isEmpty()) {
             throw new CliException("Give --from-start or --after, not both.");
         }
-        boolean fromNow = !fromStart && after.isEmpty();
+        boolean fromNow = !fromStart && !noFollow && after.isEmpty();
         FeedFollower follower = new FeedFollower(
                 server.connect(),
                 new FeedFilter(types, brand, workspace),
                 fromNow ? CursorStore.inMemory() : CursorStore.startingAfter(after));
+        if (noFollow) {
+            follower.catchUp(TailCommand::announce, TailCommand::print);
+            return;
+        }
         if (!fromNow) {
             System.err.println("Following the feed from " + (fromStart ? "its start." : "that id."));
         }
@@ -54,14 +61,15 @@ final class TailCommand implements Runnable {
     }
 
     private static void announce(FeedFollower.Bootstrap reason) {
-        System.err.println(
-                switch (reason) {
-                    case FIRST_RUN -> "Following the feed from now. Ctrl-C stops it.";
-                    case ACCESS_GRANTED -> "Access was granted. --from-start shows the earlier events of that scope.";
-                    case CURSOR_EXPIRED ->
-                        throw new CliException("The cursor has expired: events after it are gone, or it is from"
-                                + " another log. --from-start shows what is kept.");
-                });
+        switch (reason) {
+            case FIRST_RUN -> System.err.println("Following the feed from now. Ctrl-C stops it.");
+            case ACCESS_GRANTED ->
+                System.err.println("Access was granted. --from-start shows all that may now be seen.");
+            case ACCESS_REVOKED, SCOPE_DELETED -> {}
+            case CURSOR_EXPIRED ->
+                throw new CliException(
+                        "The cursor has expired: events after it are gone, or it is from another log. --from-start shows what is kept.");
+        }
     }
 
     private static void print(List<FeedItem> items) {

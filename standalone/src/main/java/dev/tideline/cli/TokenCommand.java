@@ -1,5 +1,6 @@
 package dev.tideline.cli;
 
+import java.util.concurrent.Callable;
 import org.springframework.boot.convert.DurationStyle;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -8,7 +9,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(name = "token", description = "Prints a token signed with the operator's secret.")
-final class TokenCommand implements Runnable {
+final class TokenCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec = CommandSpec.create();
 
@@ -28,16 +29,18 @@ final class TokenCommand implements Runnable {
     String ttl = "1h";
 
     @Override
-    public void run() {
+    public Integer call() throws InterruptedException {
         if (subject.isEmpty() && !staff) {
             throw new CliException("Give --sub MEMBER for a member's token, or --staff for the backend's");
         }
         if (!ttl.matches("[1-9][0-9]{0,5}[smhd]")) {
             throw new CliException("--ttl must be a number and a unit, such as 90s, 15m, 12h or 30d");
         }
+        data.awaitEarliestIssue();
         spec.commandLine()
                 .getOut()
                 .println(data.mintToken(
                         tenant, subject.isEmpty() ? "backend" : subject, staff, DurationStyle.SIMPLE.parse(ttl)));
+        return 0;
     }
 }

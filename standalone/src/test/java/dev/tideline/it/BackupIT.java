@@ -131,7 +131,9 @@ class BackupIT {
                                         ? "--spring.kafka.bootstrap-servers"
                                         : "--spring.kafka.properties." + entry.getKey())
                                 + "=" + entry.getValue());
-        assertThat(run(Stream.concat(Stream.of("renew-epochs", "--tideline.log.partitions=1"), login)
+        assertThat(run(Stream.concat(
+                                Stream.of("renew-epochs", "--tideline.log.partitions=1", "--tideline.log.replicas=1"),
+                                login)
                         .toArray(String[]::new)))
                 .as(errors::toString)
                 .isZero();

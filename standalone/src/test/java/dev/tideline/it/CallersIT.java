@@ -6,18 +6,27 @@ import static dev.tideline.it.TestTenant.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tideline.cli.Tideline;
 import dev.tideline.client.Query;
 import dev.tideline.client.TidelineClient;
 import dev.tideline.runtime.auth.SigningSecret;
+import dev.tideline.v1.DeleteTenantRequest;
 import dev.tideline.v1.Event;
 import dev.tideline.v1.IssueTokenRequest;
 import dev.tideline.v1.RemoveMemberRequest;
 import dev.tideline.v1.RevokeTokensRequest;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,6 +34,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CallersIT {
     private final TestTenant tenant = new TestTenant(TestServer.shared());
     private final TidelineClient ann = tenant.addMember("ann");
+
+    @TempDir
+    Path data;
 
     @Test
     void onlyStaffIssueTokensAndOnlyForMembers() {
@@ -79,6 +91,30 @@ class CallersIT {
     }
 
     @Test
+    void aTokenThatIsMadeStraightAfterARevocationWorksUntilTheNext() throws IOException {
+        Files.writeString(data.resolve("secret"), TestServer.SECRET);
+        TidelineClient earlier = ann;
+        for (boolean byCommand : List.of(false, true, false)) {
+            tenant.staff.operate(
+                    RevokeTokensRequest.newBuilder().setMemberId("ann").build());
+            TidelineClient revoked = earlier;
+            assertThatThrownBy(() -> state(revoked)).hasMessageStartingWith("unauthenticated");
+
+            earlier = tenant.client(byCommand ? printedToken() : issue(tenant.staff, "ann", 60));
+            assertThat(state(earlier).hasMe()).isTrue();
+        }
+    }
+
+    @Test
+    void deletingTheTenantEndsOpenReads() {
+        assertEndsReads(
+                tenant.token("ann"),
+                "not_found",
+                () -> tenant.staff.operate(
+                        DeleteTenantRequest.newBuilder().setTenant(tenant.id).build()));
+    }
+
+    @Test
     void expiryEndsOpenReads() {
         assertEndsReads(issue(tenant.staff, "ann", 3), "unauthenticated", () -> {});
     }
@@ -97,6 +133,15 @@ class CallersIT {
         assertThatThrownBy(() -> tenant.client(token)
                         .operate(note("n", "late").setMemberId("ann").build()))
                 .hasMessageStartingWith(code);
+    }
+
+    /** In this JVM, where it comes sooner after the revocation than any process could. */
+    private String printedToken() {
+        StringWriter printed = new StringWriter();
+        Tideline.commandLine()
+                .setOut(new PrintWriter(printed, true))
+                .execute("token", "--data", data.toString(), "--tenant", tenant.id, "--sub", "ann");
+        return printed.toString().strip();
     }
 
     private static String issue(TidelineClient caller, String member, int seconds) {

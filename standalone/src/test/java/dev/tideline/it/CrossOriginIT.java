@@ -42,6 +42,10 @@ class CrossOriginIT {
                         .isEmpty();
             }
 
+            assertThat(staff.post("/mcp", "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}", "origin", APP)
+                            .statusCode())
+                    .isEqualTo(200);
+
             HttpResponse<String> other = preflight(staff, APP + ".org");
             assertThat(other.headers().firstValue(ALLOW_ORIGIN)).isEmpty();
             assertThat(other.headers().allValues("vary")).containsExactly("Origin");

@@ -106,6 +106,10 @@ final class DataProbe {
                 .toList();
     }
 
+    List<ConsumerRecord<byte[], byte[]>> changelog() {
+        return retryingIfFilesMove(() -> read(Topics.CHANGELOG::equals, "read_committed"));
+    }
+
     long topicBytes(String topic) {
         return bytes("kafka/" + topic + "-0", ".log");
     }

@@ -10,6 +10,7 @@ import static dev.tideline.it.TestTenant.say;
 import static dev.tideline.it.TestTenant.seqs;
 import static dev.tideline.it.TestTenant.state;
 import static dev.tideline.it.TestTenant.unsay;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -20,11 +21,9 @@ import dev.tideline.runtime.wire.Wire;
 import dev.tideline.schemas.EventsTopic;
 import dev.tideline.v1.AddReactionRequest;
 import dev.tideline.v1.Change;
-import dev.tideline.v1.CreateTenantRequest;
 import dev.tideline.v1.DeleteBrandRequest;
 import dev.tideline.v1.DeleteChannelRequest;
 import dev.tideline.v1.DeleteRecordRequest;
-import dev.tideline.v1.DeleteTenantRequest;
 import dev.tideline.v1.DeleteWorkspaceRequest;
 import dev.tideline.v1.EditMessageRequest;
 import dev.tideline.v1.Envelope;
@@ -181,6 +180,19 @@ class ErasureIT {
     }
 
     @Test
+    void aRedactionHasACloudEventsIdOfItsOwn() {
+        assertThat(probe.eventRecords(tenant))
+                .allSatisfy(record -> assertThat(tenant.id + "/"
+                                + new String(
+                                        record.headers()
+                                                .lastHeader(EventsTopic.ID_HEADER)
+                                                .value(),
+                                        UTF_8))
+                        .isEqualTo(new String(record.key(), UTF_8)
+                                + (EventsTopic.isRedaction(record.headers()) ? "-redacted" : "")));
+    }
+
+    @Test
     void aDeletedTenantLeavesOnlyTheEventOfItsDeletion() {
         assertThat(probe.events(reborn))
                 .extracting(Envelope::getType)
@@ -300,8 +312,7 @@ class ErasureIT {
         String channel = reborn.addChannel(Text.TENANT_DELETED_CHANNEL_NAME.text());
         reborn.staff.operate(DeleteChannelRequest.newBuilder().setId(channel).build());
         return () -> {
-            reborn.staff.operate(DeleteTenantRequest.getDefaultInstance());
-            reborn.staff.operate(CreateTenantRequest.getDefaultInstance());
+            reborn = reborn.deleteAndCreateAgain();
             say(reborn.addMember("ann"), reborn.addChannel("anew"), Text.KEPT_MESSAGE_OF_THE_NEW_TENANT.text());
         };
     }

@@ -6,11 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import java.net.http.HttpResponse;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class McpIT {
@@ -22,8 +23,8 @@ class McpIT {
         JsonNode tools = ask(ada, "tools/list", "{}").at("/result/tools");
         assertThat(tools)
                 .extracting(tool -> tool.get("name").asString())
-                .contains("events.list", "records.get", "records.list", "state.get")
-                .allMatch(name -> name.endsWith(".get") || name.endsWith(".list"));
+                .contains("events_list", "records_get", "records_list", "state_get")
+                .allMatch(name -> name.matches("[a-z_]+_(get|list)"));
         assertThat(tools).allMatch(tool -> tool.at("/annotations/readOnlyHint").asBoolean());
         assertThat(tools.at("/0/inputSchema/properties").propertyNames())
                 .containsExactly("after", "types", "limit", "from_now", "newest_first", "before", "brand", "workspace");
@@ -35,10 +36,10 @@ class McpIT {
         staff.publish("order.audited", "");
         String arguments = "{\"types\":[\"order.*\"],\"limit\":5,\"after\":null}";
 
-        JsonNode page = call(ada, "events.list", arguments).get("structuredContent");
+        JsonNode page = call(ada, "events_list", arguments).get("structuredContent");
         assertThat(page).isEqualTo(ok(ada.get("/v1/events?types=order.*&limit=5")));
         assertThat(page.get("items")).hasSize(1);
-        assertThat(call(staff, "events.list", arguments).at("/structuredContent/items"))
+        assertThat(call(staff, "events_list", arguments).at("/structuredContent/items"))
                 .hasSize(2);
     }
 
@@ -54,13 +55,13 @@ class McpIT {
                 .at("/message/id")
                 .asString();
         Map<String, String> arguments = Map.of(
-                "records.get",
+                "records_get",
                 "{\"entity\":\"order\",\"ids\":[\"own\"]}",
-                "messages.get",
+                "messages_get",
                 "{\"ids\":[\"%s\"]}".formatted(message),
-                "messages.list",
+                "messages_list",
                 inChannel,
-                "channel_members.list",
+                "channel_members_list",
                 inChannel);
         SchemaRegistry schemas = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
 
@@ -80,7 +81,7 @@ class McpIT {
     void aHiddenRecordIsLeftOut() {
         staff.operate("PutRecord", "{\"entity\":\"order\",\"id\":\"own\",\"fields\":\"{}\",\"memberId\":\"ada\"}");
         staff.operate("PutRecord", "{\"entity\":\"order\",\"id\":\"hidden\",\"fields\":\"{}\"}");
-        assertThat(call(ada, "records.get", "{\"entity\":\"order\",\"ids\":[\"own\",\"hidden\"]}")
+        assertThat(call(ada, "records_get", "{\"entity\":\"order\",\"ids\":[\"own\",\"hidden\"]}")
                         .at("/structuredContent/records"))
                 .extracting(record -> record.get("id").asString())
                 .containsExactly("own");
@@ -88,11 +89,11 @@ class McpIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            events.list   | {"limit":201}         | limit
-            events.list   | {"wait":5}            | wait
-            events.list   | {"after":{"a":1}}     | after
-            records.list  | {"entty":"order"}     | entty
-            messages.list | {"channelId":"none"}  | not_found
+            events_list   | {"limit":201}         | limit
+            events_list   | {"wait":5}            | wait
+            events_list   | {"after":{"a":1}}     | after
+            records_list  | {"entty":"order"}     | entty
+            messages_list | {"channelId":"none"}  | not_found
             """)
     void aRefusalIsAToolErrorThatNamesItsCause(String tool, String arguments, String cause) {
         JsonNode result = call(ada, tool, arguments);
@@ -111,9 +112,42 @@ class McpIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "null", "[]", "{}", "{\"method\":7,\"id\":{}}", "{"})
-    void whatIsNotJsonRpcIsRefused(String body) {
-        assertThat(json(ada.post("/mcp", body).body()).get("code").asString()).isEqualTo("invalid_argument");
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                                       | -32700
+            {                                        | -32700
+            {"jsonrpc":"2.0"} {                      | -32700
+            null                                     | -32600
+            []                                       | -32600
+            {"method":"ping","id":1}                 | -32600
+            {"jsonrpc":"2.0","method":7,"id":{}}     | -32600
+            """)
+    void whatIsNotJsonRpcIsRefusedInItsTerms(String body, int code) {
+        HttpResponse<String> refusal = ada.post("/mcp", body);
+
+        assertThat(refusal.statusCode()).isEqualTo(400);
+        assertThat(json(refusal.body()).at("/error/code").asInt()).isEqualTo(code);
+        assertThat(json(refusal.body()).get("id").isNull()).isTrue();
+    }
+
+    @Test
+    void aForeignOriginIsRefused() {
+        String ping = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}";
+
+        assertThat(Stream.of("https://elsewhere.example", "null", "http://127.0.0.1:1", ada.url()))
+                .map(origin -> ada.post("/mcp", ping, "origin", origin).statusCode())
+                .containsExactly(403, 403, 403, 200);
+    }
+
+    @Test
+    void aRevokedTokenGetsAChallenge() {
+        staff.operate("RevokeTokens", "{\"memberId\":\"ada\"}");
+
+        HttpResponse<String> refusal = ada.post(
+                "/mcp", "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"state_get\"}}");
+
+        assertThat(refusal.statusCode()).isEqualTo(401);
+        assertThat(refusal.headers().allValues("www-authenticate"))
+                .containsExactly("Bearer realm=\"tideline\", error=\"invalid_token\"");
     }
 
     @Test

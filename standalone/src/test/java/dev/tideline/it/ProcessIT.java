@@ -184,8 +184,10 @@ class ProcessIT {
                 .doesNotContain("too-short");
         assertThat(refusal(data, "--port=0", "--tideline.feed.keep-four=1d"))
                 .contains("--tideline.feed.keep-four is not a setting");
+        assertThat(refusal(data, "--port=0", "--tideline.feed.keep-for=365"))
+                .contains("keep-for is 365, which needs a unit");
         assertThat(refusal(data, "--port=0", "--tideline.log.segment-bytes=1MB"))
-                .contains("at least 12MB");
+                .contains("at least 8MB");
     }
 
     /** All that an {@code up} which must fail has printed. */

@@ -91,7 +91,8 @@ class SseIT {
 
         for (Frames resumed : List.of(
                 open(ada, "/v1/subscribe?changes=order.*&after_seq=1&epoch=old", "Last-Event-ID", first),
-                open(ada, "/v1/subscribe?changes=order.*&last_event_id=" + first))) {
+                open(ada, "/v1/subscribe?changes=order.*&last_event_id=" + first),
+                open(ada, "/v1/subscribe?changes=order.*&last_event_id=" + OTHER_EPOCH + "&lastEventId=" + first))) {
             assertThat(resumed.nextWith("change").data().at("/change/type").asString())
                     .isEqualTo("order.paid");
         }

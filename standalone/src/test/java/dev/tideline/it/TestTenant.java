@@ -8,12 +8,14 @@ import dev.tideline.client.FeedRequest;
 import dev.tideline.client.Query;
 import dev.tideline.client.RetryPolicy;
 import dev.tideline.client.TidelineClient;
+import dev.tideline.client.TidelineException;
 import dev.tideline.runtime.event.EventId;
 import dev.tideline.v1.AddMemberRequest;
 import dev.tideline.v1.Change;
 import dev.tideline.v1.CreateChannelRequest;
 import dev.tideline.v1.CreateTenantRequest;
 import dev.tideline.v1.DeleteMessageRequest;
+import dev.tideline.v1.DeleteTenantRequest;
 import dev.tideline.v1.Event;
 import dev.tideline.v1.GetStateRequest;
 import dev.tideline.v1.GetStateResponse;
@@ -38,6 +40,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
@@ -48,14 +51,27 @@ final class TestTenant {
     static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    final String id = TestServer.newTenantId();
+    final String id;
     final TestServer server;
     final TidelineClient staff;
 
     TestTenant(TestServer server) {
+        this(server, TestServer.newTenantId());
+    }
+
+    private TestTenant(TestServer server, String id) {
+        this.id = id;
         this.server = server;
         staff = client(staffToken());
         staff.operate(CreateTenantRequest.getDefaultInstance());
+    }
+
+    /** Gives the next tenant of this id, once a new token can be had. */
+    TestTenant deleteAndCreateAgain() {
+        staff.operate(DeleteTenantRequest.newBuilder().setTenant(id).build());
+        return await().pollInSameThread()
+                .ignoreException(TidelineException.class)
+                .until(() -> new TestTenant(server, id), Objects::nonNull);
     }
 
     String staffToken() {
@@ -238,8 +254,12 @@ final class TestTenant {
 
     /** In small pages, so that a listing spans the writes around it. */
     static List<Record> records(TidelineClient reader) {
+        return records(reader, ListRecordsRequest.newBuilder().setLimit(5).build());
+    }
+
+    static List<Record> records(TidelineClient reader, ListRecordsRequest wanted) {
         List<Record> records = new ArrayList<>();
-        ListRecordsRequest.Builder request = ListRecordsRequest.newBuilder().setLimit(5);
+        ListRecordsRequest.Builder request = wanted.toBuilder();
         do {
             ListRecordsResponse page = reader.read(Query.LIST_RECORDS, request.build());
             records.addAll(page.getRecordsList());

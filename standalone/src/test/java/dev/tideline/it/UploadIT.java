@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tideline.cli.upload.CheckedInput;
+import dev.tideline.cli.upload.Start;
 import dev.tideline.cli.upload.Upload;
 import dev.tideline.client.FeedFilter;
 import dev.tideline.client.FeedPage;
@@ -99,9 +100,11 @@ class UploadIT {
     private static Upload.Progress upload(
             TidelineClient client, String ndjson, String name, long fromLine, Consumer<Upload.Progress> listener)
             throws IOException {
-        try (CheckedInput input =
-                CheckedInput.read(new ByteArrayInputStream(ndjson.getBytes(UTF_8)), fromLine, count -> {})) {
-            return new Upload(client, input, name, note -> {}).run(listener);
+        try (CheckedInput input = CheckedInput.read(
+                new ByteArrayInputStream(ndjson.getBytes(UTF_8)), new Start(fromLine, 1), count -> {})) {
+            input.confirmScopes(client);
+            return new Upload(client, input, name.isEmpty() ? input.identity() : name.getBytes(UTF_8), note -> {})
+                    .run(listener);
         }
     }
 

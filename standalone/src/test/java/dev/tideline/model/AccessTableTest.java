@@ -143,7 +143,11 @@ class AccessTableTest {
         String fields = Pattern.compile("\\$(\\w+)")
                 .matcher(row.fields())
                 .replaceAll(name -> "'"
-                        + (name.group(1).equals("self") ? caller.getSubject() : requireNonNull(ids.get(name.group(1))))
+                        + switch (name.group(1)) {
+                            case "self" -> caller.getSubject();
+                            case "tenant" -> caller.getTenant();
+                            default -> requireNonNull(ids.get(name.group(1)));
+                        }
                         + "'");
         MemoryProjector copy = community.fork();
         try {

@@ -136,7 +136,7 @@ class ErasedBytesTest {
         keyed(STAFF, "AddMember", "id: 'cy' display_name: %s", DOOMED);
         keyed(STAFF.toBuilder().setTenant(Calls.TENANT + "2").build(), "CreateTenant", "name: %s", KEPT);
 
-        assertErasedBy(STAFF, "DeleteTenant", "");
+        assertErasedBy(STAFF, "DeleteTenant", "tenant: %s", Calls.TENANT);
     }
 
     private void fillScopes(String inWorkspace) {

@@ -14,9 +14,12 @@ import dev.tideline.v1.Event;
 import dev.tideline.v1.GetStateResponse;
 import dev.tideline.v1.Message;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** One client: it takes a snapshot, follows its stream, and now and then replays from the past. */
 final class Follower {
@@ -28,6 +31,9 @@ final class Follower {
     private final boolean wantsChanges;
     private final MemberState live;
     private final List<GetStateResponse> snapshots = new ArrayList<>();
+    /** Each message as its latest event had it. A snapshot holds none, so they are checked against the history. */
+    private final Map<String, Message> messages = new HashMap<>();
+
     private Selection selection;
     private Watch watch;
     private long cursor;
@@ -60,8 +66,11 @@ final class Follower {
             Refusal ending = watch.look().ending();
             assertThat(woken).as("%s is woken to end", caller.getSubject()).isTrue();
             assertThat(ending).as("the end of %s's stream", caller.getSubject()).isNotNull();
-            assertThat(caller.getStaff() || ending.code() == Code.PERMISSION_DENIED)
-                    .isTrue();
+            if (!caller.getStaff()) {
+                // A removal may have come just before the deletion.
+                assertThat(ending.code())
+                        .isIn(Code.PERMISSION_DENIED, world.equals(now) ? Code.PERMISSION_DENIED : Code.NOT_FOUND);
+            }
             watch.cancel();
         }
         return ended;
@@ -82,6 +91,7 @@ final class Follower {
         List<Event> events = gateway.eventsAfter(afterSeq, selection);
         checkDelivery("live", events, afterSeq, wantsChanges);
         events.forEach(live::apply);
+        checkMessages(events);
         cursor = news.head();
         woken = false;
         level = true;
@@ -114,6 +124,25 @@ final class Follower {
 
     void checkFeed() {
         checkDelivery("feed", gateway.eventsAfter(0, gateway.feed(caller)), 0, true);
+    }
+
+    private void checkMessages(List<Event> events) {
+        for (Event event : events) {
+            if (event.hasChannelCreated()) {
+                messages.values()
+                        .removeIf(message -> message.getChannelId()
+                                .equals(event.getChannelCreated().getId()));
+            }
+            Stream.of(event.getMessageCreated(), event.getMessageUpdated(), event.getMessageDeleted())
+                    .filter(message -> !message.getId().isEmpty())
+                    .forEach(message -> messages.put(message.getId(), message));
+        }
+        messages.values()
+                .removeIf(message -> live.channel(message.getChannelId()).isEmpty());
+        messages.forEach((id, message) -> assertThat(
+                        message.toBuilder().clearCreatedAtMs().clearEditedAtMs().build())
+                .as("%s's copy of a message, against the history", caller.getSubject())
+                .isEqualTo(world.shown(world.posts.get(id))));
     }
 
     private Selection freshSelection() {

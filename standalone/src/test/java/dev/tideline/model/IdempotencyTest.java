@@ -44,6 +44,32 @@ class IdempotencyTest {
         assertThat(projector.call(send(client("al"), "hello")).getSeq()).isEqualTo(first.getSeq() + 1);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {3, 24 * 400})
+    void aKeyIsFoundAfterTheClockHasSteppedBackOverMidnight(int hours) {
+        projector.nowMs = Instant.parse("2027-01-05T01:00:00Z").toEpochMilli();
+        OperationResponse first = projector.call(send(client("al"), "hello"));
+        projector.nowMs -= Duration.ofHours(hours).toMillis();
+        projector.call(send(client("bo"), "a key of the earlier day"));
+        projector.restart();
+
+        assertThat(projector.call(send(client("al"), "hello"))).isEqualTo(first);
+    }
+
+    @Test
+    void keysAreStillSweptAfterTheClockHasBeenFarAhead() {
+        projector.nowMs += 400 * DAY_MS;
+        projector.call(send(client("al"), "hello"));
+        projector.nowMs += 3 * DAY_MS;
+        projector.sweepAll();
+        projector.nowMs -= 403 * DAY_MS;
+        projector.call(send(client("al"), "hello"));
+        projector.nowMs += 3 * DAY_MS;
+        projector.sweepAll();
+
+        assertThat(projector.store.holds("the-key")).isFalse();
+    }
+
     @Test
     void anExpiredKeyIsSweptWithItsResponse() {
         projector.call(send(client("al"), "hello"));
@@ -108,7 +134,7 @@ class IdempotencyTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"LeaveChannel, channel_id: %s", "DeleteChannel, id: %s", "DeleteTenant, ''"})
+    @CsvSource({"LeaveChannel, channel_id: %s", "DeleteChannel, id: %s", "DeleteTenant, tenant: 'acme'"})
     void anOperationThatTakesAwayItsOwnSubjectCanBeRepeated(String method, String fields) {
         Operation operation = keyed(Calls.staff("al"), method, fields, channel);
 
@@ -194,7 +220,7 @@ class IdempotencyTest {
     void aTenantThatIsMadeAgainKnowsNoOldKeys() {
         Operation publish = keyed(STAFF, "Publish", "events {type: 'a.b'}");
         projector.call(publish);
-        projector.staff("DeleteTenant", "");
+        projector.staff("DeleteTenant", "tenant: %s", Calls.TENANT);
         projector.staff("CreateTenant", "");
 
         assertThat(projector.call(publish).getSeq()).isEqualTo(2);

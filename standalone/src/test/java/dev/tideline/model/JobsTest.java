@@ -102,7 +102,7 @@ class JobsTest {
     @Test
     void aJobGoesWithItsTenant() {
         Operation await = start(Calls.operation(STAFF, "EraseMember", "id: 'al'"));
-        projector.staff("DeleteTenant", "");
+        projector.staff("DeleteTenant", "tenant: %s", Calls.TENANT);
         projector.staff("CreateTenant", "");
 
         assertThatThrownBy(() -> projector.call(await)).hasMessageContaining("tenant was deleted");

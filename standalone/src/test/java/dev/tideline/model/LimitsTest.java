@@ -115,9 +115,26 @@ class LimitsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", " ", "\n\t\r", "\u00a0\u2003\u3000"})
+    @ValueSource(
+            strings = {
+                "",
+                " ",
+                "\n\t\r",
+                "\u00a0\u2003\u3000",
+                "\u200b",
+                "\u200d\ufeff \u00ad",
+                "\u3164",
+                "\u2800",
+                "\ufe0f\u202e",
+                "\0",
+                "\udb40\udc20"
+            })
     void aBlankMessage(String text) {
         assertRefused("blank", () -> send(text));
+        String id = send(text + ".");
+        assertRefused("blank", () -> projector.as("al", "EditMessage", "id: %s text: %s", id, text));
+        assertRefused("blank", () -> react(id, text));
+        assertRefused("blank", () -> projector.staff("CreateRole", "name: %s", text));
     }
 
     @Test

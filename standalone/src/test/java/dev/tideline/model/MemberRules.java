@@ -69,6 +69,7 @@ record MemberRules(Turn turn, World world) {
             world.banned.add(id);
         }
         turn.tellEveryone("member.left", id);
+        person.grants.keySet().forEach(scope -> turn.tellScope("access.revoked", scope, id));
     }
 
     void unban(String id) {
@@ -97,10 +98,11 @@ record MemberRules(Turn turn, World world) {
         turn.tellScope("member.erased", id, "");
     }
 
-    void revokeTokens(String id, Map<Holder, Long> revokedAtSecond) {
+    void revokeTokens(String id, Map<Holder, Long> revokedAtSecond, long deletedAtSecond) {
         turn.permit(turn.isAdmin() || turn.is(id));
         Long second = turn.nowMs / 1000;
-        if (!second.equals(revokedAtSecond.put(new Holder(id, turn.caller.getStaff()), second))) {
+        if (second > deletedAtSecond
+                && !second.equals(revokedAtSecond.put(new Holder(id, turn.caller.getStaff()), second))) {
             revokedAtSecond.put(new Holder(id, false), second);
             turn.tellScope("tokens.revoked", id, id);
         }

@@ -116,7 +116,7 @@ record MessageRules(Turn turn, World world) {
 
     private void tellRootOf(Post reply) {
         Post root = world.posts.get(reply.message.getThreadRootId());
-        if (root != null && !root.message.getDeleted()) {
+        if (root != null) {
             tell("message.updated", root);
         }
     }

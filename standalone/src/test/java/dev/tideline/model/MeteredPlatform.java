@@ -21,6 +21,7 @@ import dev.tideline.runtime.capacity.Workers;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.http.Parameters;
 import dev.tideline.runtime.log.LogSettings;
+import dev.tideline.runtime.log.Topics;
 import dev.tideline.runtime.log.Windows;
 import dev.tideline.v1.OperationResponse;
 import java.nio.ByteBuffer;
@@ -34,6 +35,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.rocksdb.RocksDBException;
 import org.springframework.util.unit.DataSize;
 import reactor.core.publisher.Mono;
@@ -64,7 +66,7 @@ final class MeteredPlatform implements AutoCloseable {
         engine = new Engine(store, 1, 10_000, CACHE_BYTES, Engine.SLICE_BYTES);
         blocks = new EventStore(directory, CACHE_BYTES);
         Duration week = Duration.ofDays(7);
-        LogSettings settings = new LogSettings(1, (short) 1, null, DataSize.ofMegabytes(256), week);
+        LogSettings settings = new LogSettings(1, (short) 1, null, DataSize.ofMegabytes(256), week, List.of());
         Windows windows = new Windows(new Windows.FeedWindow(week), new Windows.StreamWindow(week, 10_000));
         LocalLog local = new LocalLog(blocks, "topic", List.of(0), settings, capacity);
         log = local.partitionOf("any");
@@ -151,6 +153,13 @@ final class MeteredPlatform implements AutoCloseable {
         Engine.Outcome outcome = metered("a batch", () -> engine.run(batch, nowMs));
         engine.committed();
         assertThat(outcome.events()).as("a batch's events").hasSizeLessThan(MAX_ROWS);
+        assertThat(Stream.of(
+                                outcome.events().stream().map(event -> event.encoded().length),
+                                outcome.replies().stream().map(Reply::getSerializedSize),
+                                Stream.of(batch.getSerializedSize()))
+                        .flatMap(sizes -> sizes))
+                .as("what Kafka must take as one record")
+                .allMatch(bytes -> bytes < Topics.MAX_RECORD_BYTES - 1024 * 1024);
         assertThat(outcome.events().stream()
                                 .mapToLong(event -> event.encoded().length)
                                 .sum()

@@ -30,6 +30,9 @@ final class Model {
     /** Revocations outlive the tenant. */
     private final Map<Holder, Long> revokedAtSecond = new HashMap<>();
 
+    /** When the tenant was last deleted; -1 if it never was. */
+    private long deletedAtSecond = -1;
+
     private record KeyUse(Holder holder, String key) {}
 
     private record FirstUse(ByteString fingerprint, long seq) {}
@@ -41,11 +44,10 @@ final class Model {
         Code actual = reply.hasFailure() ? Refusal.of(reply.getFailure()).code() : null;
         Code expected = null;
         try {
-            boolean aboutTenant = operation.hasCreateTenant() || operation.hasDeleteTenant();
-            if (world != null || !aboutTenant || !keys.containsKey(use)) {
+            if (world != null || !operation.hasDeleteTenant() || !keys.containsKey(use)) {
                 admit(operation, holder);
             }
-            if (keys.containsKey(use)) {
+            if (keys.containsKey(use) && (world != null || operation.hasDeleteTenant())) {
                 assertThat(events).as("a repeat's events").isEmpty();
                 judgeRepeat(keys.get(use), operation, reply, actual);
                 return;
@@ -62,9 +64,12 @@ final class Model {
     }
 
     private void admit(Operation operation, Holder holder) {
+        if (world != null || operation.hasCreateTenant()) {
+            require(operation.getCaller().getIssuedAtEpochSecond() > deletedAtSecond, Code.UNAUTHENTICATED);
+        }
         if (world == null) {
-            require(holder.staff(), Code.PERMISSION_DENIED);
-            require(operation.hasCreateTenant(), Code.NOT_FOUND);
+            require(holder.staff() || deletedAtSecond >= 0, Code.PERMISSION_DENIED);
+            require(holder.staff() && operation.hasCreateTenant(), Code.NOT_FOUND);
         }
         require(
                 operation.getCaller().getIssuedAtEpochSecond() > revokedAtSecond.getOrDefault(holder, -1L),
@@ -117,6 +122,7 @@ final class Model {
                 () -> {
                     turn.permit(turn.caller.getStaff());
                     turn.tellScope("tenant.deleted", Calls.TENANT, "");
+                    deletedAtSecond = turn.nowMs / 1000;
                     world = null;
                 };
             case UPDATE_SERVER -> () -> describe(turn, op.getUpdateServer().getDescription());
@@ -146,7 +152,7 @@ final class Model {
             case UNBAN -> () -> members.unban(op.getUnban().getId());
             case ERASE_MEMBER -> () -> members.erase(op.getEraseMember().getId());
             case REVOKE_TOKENS ->
-                () -> members.revokeTokens(op.getRevokeTokens().getMemberId(), revokedAtSecond);
+                () -> members.revokeTokens(op.getRevokeTokens().getMemberId(), revokedAtSecond, deletedAtSecond);
             case CREATE_ROLE -> () -> members.createRole(op.getCreateRole().getName());
             case UPDATE_ROLE ->
                 () -> members.renameRole(

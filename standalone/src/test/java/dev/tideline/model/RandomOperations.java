@@ -115,7 +115,7 @@ final class RandomOperations {
         Caller anyone = Calls.client(member());
         return switch (kind) {
             case CREATE_TENANT -> op(admin, "CreateTenant", "");
-            case DELETE_TENANT -> op(chance(15) ? STAFF : anyone, "DeleteTenant", "");
+            case DELETE_TENANT -> op(chance(15) ? STAFF : anyone, "DeleteTenant", "tenant: %s", Calls.TENANT);
             case UPDATE_SERVER -> op(admin, "UpdateServer", "description: %s", word());
             case ADD_EMOJI -> op(admin, "AddEmoji", "name: %s image: 'GIF89a'", word());
             case DELETE_EMOJI -> op(admin, "DeleteEmoji", "name: %s", word());

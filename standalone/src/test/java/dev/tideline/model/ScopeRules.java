@@ -93,9 +93,13 @@ record ScopeRules(Turn turn, World world) {
         if (!after.getFields().equals(request.getFields())) {
             long seq =
                     turn.tellScope(before == null ? "note.created" : "note.updated", id, World.scopeOf(after.build()));
-            after.setFields(request.getFields())
-                    .setVersion(after.getVersion() + 1)
-                    .setSeq(seq);
+            long earlier = world.versions.getOrDefault(id, 0L);
+            // How far above its earlier versions a record starts again is Tideline's to choose.
+            long version = before == null && earlier > 0
+                    ? Math.max(earlier + 1, turn.response.getRecord().getVersion())
+                    : earlier + 1;
+            world.versions.put(id, version);
+            after.setFields(request.getFields()).setVersion(version).setSeq(seq);
             world.records.put(id, after.build());
         }
         assertThat(turn.response.getRecord()).isEqualTo(after.build());

@@ -36,6 +36,9 @@ final class World {
     final Map<String, Post> posts = new LinkedHashMap<>();
     final Map<String, Area> areas = new HashMap<>();
     final Map<String, Record> records = new HashMap<>();
+    /** The highest that each record's id has had. */
+    final Map<String, Long> versions = new HashMap<>();
+
     final Set<String> emoji = new HashSet<>();
     final NavigableMap<Long, Fact> facts = new TreeMap<>();
     String description = "";

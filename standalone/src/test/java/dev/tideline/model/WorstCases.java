@@ -459,7 +459,7 @@ final class WorstCases {
                         STAFF, RemoveMemberRequest.newBuilder().setId(member(0)).setBan(true)));
         rows.put("Unban", () -> run(STAFF, UnbanRequest.newBuilder().setId(member(0))));
         rows.put("DeleteTenant", () -> {
-            run(STAFF, DeleteTenantRequest.newBuilder());
+            run(STAFF, DeleteTenantRequest.newBuilder().setTenant(Calls.TENANT));
             // The sweeper then has the idempotency keys too.
             platform.nowMs += Duration.ofDays(3).toMillis();
         });

@@ -35,6 +35,10 @@ public final class Tenant {
         staff = new Caller(tokens.sign(id, "staff", "backend"));
     }
 
+    public String id() {
+        return id;
+    }
+
     public static String memberId(int number) {
         return "member-" + number;
     }

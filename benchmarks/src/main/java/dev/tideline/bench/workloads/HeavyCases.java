@@ -195,7 +195,7 @@ final class HeavyCases {
     private Runnable deleteTenant(Stage stage) {
         byte[] batch = stage.tenant.staff().call(Events.batch(0, 500)).bytes(Encoding.BINARY);
         many(plan.size(2_000, 16), 16, i -> any -> batch);
-        return once(stage.tenant.staff(), DeleteTenantRequest.newBuilder());
+        return once(stage.tenant.staff(), DeleteTenantRequest.newBuilder().setTenant(stage.tenant.id()));
     }
 
     private static Call mentioningAll(Stage stage) {

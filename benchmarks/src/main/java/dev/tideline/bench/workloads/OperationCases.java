@@ -73,7 +73,8 @@ final class OperationCases {
                 small(
                         "DeleteTenant",
                         stage -> stage.tideline.createTenants(stage.calls).stream()
-                                .map(tenant -> tenant.staff().call(DeleteTenantRequest.newBuilder()))
+                                .map(tenant -> tenant.staff()
+                                        .call(DeleteTenantRequest.newBuilder().setTenant(tenant.id())))
                                 .toList()),
                 staff("UpdateServer", i -> UpdateServerRequest.newBuilder().setName("Name " + i)),
                 staff("AddEmoji, 1 KiB", i -> emoji(i, 1 << 10)),

@@ -34,6 +34,9 @@ import reactor.core.publisher.Mono;
  */
 public final class Consistency {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
+    /** Another gateway may be ready, and the proxy tries it once this one has refused. */
+    private static final Duration CATCH_UP_PATIENCE = Duration.ofSeconds(1);
+
     private static final Duration RETRY_PAUSE = Duration.ofMillis(50);
     /** An uncommitted cut may have been aborted, so after this long the question is asked again. */
     private static final Duration COMMIT_WAIT = Duration.ofSeconds(1);
@@ -90,22 +93,25 @@ public final class Consistency {
     }
 
     private <T> Mono<T> persist(Caller caller, Function<PartitionLog, Mono<T>> attempt) {
-        return Mono.defer(() -> persist(caller, attempt, clock.millis() + PATIENCE.toMillis()));
+        return Mono.defer(() -> persist(caller, attempt, System.nanoTime()));
     }
 
     /** Repeats an attempt that comes back empty. */
-    private <T> Mono<T> persist(Caller caller, Function<PartitionLog, Mono<T>> attempt, long deadlineMs) {
-        long nowMs = clock.millis();
-        if (nowMs >= caller.getExpiresAtMs()) {
+    private <T> Mono<T> persist(Caller caller, Function<PartitionLog, Mono<T>> attempt, long startNanos) {
+        if (clock.millis() >= caller.getExpiresAtMs()) {
             throw TokenRules.expired();
         }
-        if (nowMs >= deadlineMs) {
+        PartitionLog partition = local.partitionOf(caller.getTenant());
+        long waitedNanos = System.nanoTime() - startNanos;
+        if (!partition.isServing() && waitedNanos >= CATCH_UP_PATIENCE.toNanos()) {
+            throw Code.UNAVAILABLE.because("the gateway is catching up with the log: retry");
+        }
+        if (waitedNanos >= PATIENCE.toNanos()) {
             throw Code.UNAVAILABLE.because("the tenant's state is not available yet: retry");
         }
-        PartitionLog partition = local.partitionOf(caller.getTenant());
         return (partition.isServing() ? attempt.apply(partition) : Mono.<T>empty())
                 .switchIfEmpty(Mono.defer(
-                        () -> Mono.delay(RETRY_PAUSE).flatMap(tick -> persist(caller, attempt, deadlineMs))));
+                        () -> Mono.delay(RETRY_PAUSE).flatMap(tick -> persist(caller, attempt, startNanos))));
     }
 
     private Mono<Answer> committedAnswer(PartitionLog partition, Query query) {

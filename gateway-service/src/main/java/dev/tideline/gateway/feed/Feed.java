@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -30,7 +31,7 @@ public final class Feed {
     /** The page's JSON. */
     public Mono<ByteBuffer> list(Caller caller, FeedQuery query) {
         boolean waits = !query.newestFirst() && !query.fromNow();
-        return list(caller, query, clock.millis() + (waits ? query.maxWait().toMillis() : 0));
+        return list(caller, query, System.nanoTime() + (waits ? query.maxWait().toNanos() : 0));
     }
 
     /** The first seq to read after a cursor; empty if the cursor has expired. */
@@ -49,18 +50,19 @@ public final class Feed {
     }
 
     /** A woken poll starts over with a fresh view, so it is judged exactly as a new request would be. */
-    private Mono<ByteBuffer> list(Caller caller, FeedQuery query, long deadlineMs) {
+    private Mono<ByteBuffer> list(Caller caller, FeedQuery query, long deadlineNanos) {
         return consistency.position(caller, query.scopes()).flatMap(position -> {
             FeedPage page = FeedPage.read(position, query, sinceMs());
-            long nowMs = clock.millis();
-            if (!page.isUneventful() || nowMs >= deadlineMs) {
+            long leftMs = TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime());
+            if (!page.isUneventful() || leftMs <= 0) {
                 return Mono.just(page.json());
             }
-            Duration wait = Duration.ofMillis(Math.min(deadlineMs, caller.getExpiresAtMs()) - nowMs + 1);
+            Duration wait =
+                    Duration.ofMillis(Math.max(0, Math.min(leftMs, caller.getExpiresAtMs() - clock.millis())) + 1);
             return news(position, query)
                     .timeout(wait, Mono.empty())
                     // The tailer, which wakes it, must not be kept busy.
-                    .then(workers.run(caller.getTenant(), () -> deadlineMs))
+                    .then(workers.run(caller.getTenant(), () -> deadlineNanos))
                     .flatMap(deadline -> list(caller, query, deadline));
         });
     }

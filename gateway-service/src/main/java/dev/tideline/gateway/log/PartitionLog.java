@@ -276,7 +276,7 @@ public final class PartitionLog {
                 return byTenant.computeIfAbsent(tenant, absent -> new TenantWrite(current, batch, maker));
             }
             if (current != null) {
-                current.close(TokenRules::noTenant);
+                current.close(caller -> TokenRules.tenantDeleted(tenant));
                 batch.clear(current.shelf().space());
             }
             TenantWrite write = new TenantWrite(

@@ -1,5 +1,6 @@
 package dev.tideline.gateway.log;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.ByteString;
 import dev.tideline.gateway.rows.LogRow;
 import dev.tideline.gateway.store.EncodedEnvelope;
@@ -46,11 +47,7 @@ final class TenantWrite {
     void append(EncodedEnvelope event) {
         row.setEpoch(event.epoch());
         insert(event);
-        if (event.hasErasure()) {
-            Envelope order = event.decode();
-            row.setLastErasureSeq(event.seq()).setDeleted(order.getErasure().getWholeTenant());
-            log.shelf().erase(batch, order);
-        }
+        takeOrderOf(event);
     }
 
     /** The event that announced the tail's epoch may be gone from the topic, while a redaction in an older one is not. */
@@ -58,20 +55,26 @@ final class TenantWrite {
         if (cutSeq > row.getHead()) {
             row.setEpoch(epoch);
         }
-        events.forEach(this::insert);
+        for (EncodedEnvelope event : events) {
+            // An order that left the topic unread may reach events that are stored here.
+            if (insert(event)) {
+                takeOrderOf(event);
+            }
+        }
     }
 
-    /** Adds an event unless it is there. A redaction need replace nothing, as its order has been carried out here too. */
-    void insert(EncodedEnvelope event) {
+    /** False if the event is there. A redaction need replace nothing, as its order has been carried out here too. */
+    @CanIgnoreReturnValue
+    boolean insert(EncodedEnvelope event) {
         long seq = event.seq();
         if (row.getDeleted() || (seq <= row.getHead() && !log.holes.fill(batch, seq))) {
-            return;
+            return false;
         }
         if (seq > row.getHead()) {
             log.holes.add(batch, row.getHead() + 1, seq - 1);
             row.setHead(seq);
         }
-        entries.add(maker.make(event));
+        return entries.add(maker.make(event));
     }
 
     /** Puts the changes in the batch. */
@@ -79,7 +82,7 @@ final class TenantWrite {
         Shelf shelf = log.shelf();
         batch.put(rows.plus(row.getTenant()), row.build().toByteArray());
         if (row.getDeleted()) {
-            log.close(TokenRules::noTenant);
+            log.close(caller -> TokenRules.tenantDeleted(caller.getTenant()));
             batch.clear(shelf.space());
             entries.clear();
             return;
@@ -94,5 +97,14 @@ final class TenantWrite {
 
     void publish() {
         log.publish(row.build(), entries);
+    }
+
+    private void takeOrderOf(EncodedEnvelope event) {
+        if (event.hasErasure()) {
+            Envelope order = event.decode();
+            row.setLastErasureSeq(Math.max(row.getLastErasureSeq(), event.seq()))
+                    .setDeleted(order.getErasure().getWholeTenant());
+            log.shelf().erase(batch, order);
+        }
     }
 }

@@ -30,9 +30,9 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;
 
-/** {@code events.list}, and a tool for each Get and List of ServerService: GetRecords is {@code records.get}. */
+/** {@code events_list}, and a tool for each Get and List of ServerService: GetRecords is {@code records_get}. */
 record Tools(Api api, Feed feed, Reads reads) {
-    private static final String FEED = "events.list";
+    private static final String FEED = "events_list";
 
     /** A page fits. The answer holds a result twice, once escaped again, and is built in memory. */
     private static final int MAX_RESULT_BYTES = 4 * 1024 * 1024;
@@ -47,11 +47,12 @@ record Tools(Api api, Feed feed, Reads reads) {
     }
 
     private AsyncToolSpecification feedTool() {
-        ObjectNode input = api.inlined(api.call(FEED).input());
+        Api.Call call = api.call("events.list");
+        ObjectNode input = api.inlined(call.input());
         // A tool answers at once.
         List<String> names = List.copyOf(
                 input.withObjectProperty("properties").without("wait").propertyNames());
-        return tool(FEED, api.call(FEED), input, (caller, arguments) -> {
+        return tool(FEED, call, input, (caller, arguments) -> {
             Parameters parameters = asParameters(arguments);
             parameters.allowOnly(FEED, names);
             return feed.list(caller, FeedQuery.parse(parameters))
@@ -67,7 +68,7 @@ record Tools(Api api, Feed feed, Reads reads) {
         Api.Call call = api.call(method.getName());
         Reads.Read read = reads.of(method);
         return tool(
-                verbAndNoun[1] + "." + verbAndNoun[0],
+                verbAndNoun[1] + "_" + verbAndNoun[0],
                 call,
                 api.inlined(call.input()),
                 (caller, arguments) -> read.handler()
@@ -100,6 +101,7 @@ record Tools(Api api, Feed feed, Reads reads) {
                                 .addTextContent(json)
                                 .structuredContent(new RawValue(json))
                                 .build())
+                        .doOnError(Refusal.class, refusal -> McpTransport.noteRefusal(context, refusal))
                         .onErrorResume(
                                 Refusal.class,
                                 refusal -> Mono.just(CallToolResult.builder()

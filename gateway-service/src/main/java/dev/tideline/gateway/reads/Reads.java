@@ -9,12 +9,14 @@ import dev.tideline.gateway.signal.Signals;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.Query;
+import dev.tideline.internal.TokenBar;
 import dev.tideline.runtime.auth.AuthSettings;
 import dev.tideline.runtime.auth.SigningSecret;
 import dev.tideline.runtime.event.Names;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.rpc.Procedures;
+import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.GetStateRequest;
 import dev.tideline.v1.GetStateResponse;
 import dev.tideline.v1.IssueTokenRequest;
@@ -22,6 +24,7 @@ import dev.tideline.v1.IssueTokenResponse;
 import dev.tideline.v1.SendTypingRequest;
 import dev.tideline.v1.SetPresenceRequest;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -94,19 +97,27 @@ public final class Reads {
         if (request.getTtlSeconds() < 0 || request.getTtlSeconds() > MAX_TTL_SECONDS) {
             throw Refusal.invalid("ttl_seconds must be from 1 to " + MAX_TTL_SECONDS);
         }
-        return ask(caller, Query.newBuilder().setIssueToken(request)).map(member -> {
-            Instant now = Instant.ofEpochSecond(clock.instant().getEpochSecond());
-            Instant expiry =
-                    now.plusSeconds(request.getTtlSeconds() == 0 ? USUAL_TTL_SECONDS : request.getTtlSeconds());
-            String token = secret.orElseThrow(() -> Code.FAILED_PRECONDITION.because(
-                            "this server holds no secret: get tokens from its OIDC issuer"))
-                    .mint(caller.getTenant(), request.getMemberId(), false, now, expiry);
-            return IssueTokenResponse.newBuilder()
-                    .setToken(token)
-                    .setExpiresAtMs(expiry.toEpochMilli())
-                    .build()
-                    .toByteArray();
+        return ask(caller, Query.newBuilder().setIssueToken(request)).flatMap(answer -> {
+            Instant earliest = Instant.ofEpochSecond(
+                    Wire.decode(TokenBar.parser(), answer.getResult()).getRefusedThroughEpochSecond() + 1);
+            // A revocation covers its whole second. A token that was dated ahead would outlive another in that second.
+            long waitMs = Math.min(earliest.toEpochMilli() - clock.millis(), 1000);
+            Mono<byte[]> token = Mono.fromSupplier(() -> mint(caller.getTenant(), request, earliest));
+            return waitMs > 0 ? token.delaySubscription(Duration.ofMillis(waitMs)) : token;
         });
+    }
+
+    private byte[] mint(String tenant, IssueTokenRequest request, Instant earliest) {
+        Instant now = Instant.ofEpochSecond(clock.instant().getEpochSecond());
+        Instant expiry = now.plusSeconds(request.getTtlSeconds() == 0 ? USUAL_TTL_SECONDS : request.getTtlSeconds());
+        String token = secret.orElseThrow(() -> Code.FAILED_PRECONDITION.because(
+                        "this server holds no secret: get tokens from its OIDC issuer"))
+                .mint(tenant, request.getMemberId(), false, now.isBefore(earliest) ? earliest : now, expiry);
+        return IssueTokenResponse.newBuilder()
+                .setToken(token)
+                .setExpiresAtMs(expiry.toEpochMilli())
+                .build()
+                .toByteArray();
     }
 
     private Mono<byte[]> sendTyping(Caller caller, SendTypingRequest request) {

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -64,7 +65,7 @@ public final class Signals implements AutoCloseable {
     private final Producer<byte[], byte[]> producer;
     private final Worker listener;
     private final Worker ticker;
-    private volatile long nextRepeatMs;
+    private volatile long nextRepeatMs = Long.MIN_VALUE;
     private long ticks;
 
     public Signals(KafkaClients kafka, LocalLog local, LogSettings log, Clock clock) {
@@ -149,9 +150,9 @@ public final class Signals implements AutoCloseable {
             case CONNECTIONS ->
                 change(
                         signal.getTenant(),
-                        presence -> presence.apply(signal.getConnections(), clock.millis() + FORGET_AFTER.toMillis()));
+                        presence -> presence.apply(signal.getConnections(), steadyMs() + FORGET_AFTER.toMillis()));
             case CHOSEN -> change(signal.getTenant(), presence -> presence.choose(signal.getChosen()));
-            case HELLO -> nextRepeatMs = 0;
+            case HELLO -> nextRepeatMs = Long.MIN_VALUE;
             case KIND_NOT_SET -> {}
         }
     }
@@ -187,7 +188,7 @@ public final class Signals implements AutoCloseable {
     }
 
     private Duration tick() {
-        long nowMs = clock.millis();
+        long nowMs = steadyMs();
         boolean repeat = nowMs >= nextRepeatMs;
         if (repeat) {
             nextRepeatMs = nowMs + REPEAT_EVERY.toMillis();
@@ -246,5 +247,10 @@ public final class Signals implements AutoCloseable {
 
     private Event.Builder unsaved() {
         return Event.newBuilder().setAtMs(clock.millis());
+    }
+
+    /** Presence must not hang, or lapse, when the clock is set. */
+    private static long steadyMs() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 }

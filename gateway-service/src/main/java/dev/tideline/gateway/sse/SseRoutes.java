@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.springframework.http.HttpHeaders;
 import reactor.core.publisher.Mono;
 
@@ -31,6 +32,9 @@ public record SseRoutes(Tokens tokens, Tickets tickets, Consistency consistency,
     private static final String TICKET = "ticket";
     /** Stands in for the header, which a page cannot set on a new EventSource. */
     private static final String LAST_EVENT_ID = "last_event_id";
+
+    /** What EventSource polyfills add to the URL that they began with, so it is the newer of the two. */
+    private static final String POLYFILL_ID = "lastEventId";
 
     private static final StreamFormat SUBSCRIBE_FORMAT = new SubscribeFormat();
     private static final StreamFormat FEED_FORMAT = new FeedFormat();
@@ -65,20 +69,26 @@ public record SseRoutes(Tokens tokens, Tickets tickets, Consistency consistency,
         return Endpoint.get(path, exchange -> {
             Parameters query = exchange.query();
             String ticket = query.single(TICKET);
-            String header = Objects.requireNonNullElse(exchange.header("last-event-id"), "");
+            String lastEventId = Stream.of(
+                            Objects.requireNonNullElse(exchange.header("last-event-id"), ""),
+                            query.single(POLYFILL_ID),
+                            query.single(LAST_EVENT_ID))
+                    .filter(id -> !id.isEmpty())
+                    .findFirst()
+                    .orElse("");
             return (ticket.isEmpty()
                             ? exchange.caller(tokens)
                             : Mono.just(tickets.redeem(ticket))
                                     .doOnNext(caller -> exchange.admission().admit(caller.getTenant())))
-                    .flatMap(caller ->
-                            opener.open(caller, query, header.isEmpty() ? query.single(LAST_EVENT_ID) : header))
+                    .flatMap(caller -> opener.open(caller, query, lastEventId))
                     .flatMap(writer -> OpenResponse.open(exchange, SseFrames.CONTENT_TYPE, SseFrames::end, writer));
         });
     }
 
     private Mono<Consumer<OpenResponse>> subscribe(Caller caller, Parameters query, String lastEventId) {
         query.allowOnly(
-                "this stream", List.of("after_seq", "changes", "epoch", LAST_EVENT_ID, "skip_presence", TICKET));
+                "this stream",
+                List.of("after_seq", "changes", "epoch", LAST_EVENT_ID, POLYFILL_ID, "skip_presence", TICKET));
         EventId after = lastEventId.isEmpty()
                 ? new EventId(query.single("epoch"), query.number("after_seq", 0, 0, Long.MAX_VALUE))
                 : EventId.parse("Last-Event-ID", lastEventId);
@@ -95,11 +105,12 @@ public record SseRoutes(Tokens tokens, Tickets tickets, Consistency consistency,
 
     private Mono<Consumer<OpenResponse>> follow(Caller caller, Parameters given, String lastEventId) {
         given.allowOnly(
-                "this stream", List.of("after", "brand", "from_now", LAST_EVENT_ID, TICKET, "types", "workspace"));
+                "this stream",
+                List.of("after", "brand", "from_now", LAST_EVENT_ID, POLYFILL_ID, TICKET, "types", "workspace"));
         if (lastEventId.equals(FeedFormat.EXPIRED)) {
             throw Code.FAILED_PRECONDITION.because("the cursor has expired: bootstrap again");
         }
-        Parameters feedParameters = given.without(TICKET, LAST_EVENT_ID);
+        Parameters feedParameters = given.without(TICKET, LAST_EVENT_ID, POLYFILL_ID);
         FeedQuery query = FeedQuery.parse(
                 lastEventId.isEmpty()
                         ? feedParameters

@@ -7,10 +7,11 @@ import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Erasure;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
@@ -26,7 +27,7 @@ final class PendingErasures {
     private final Key searchRows;
 
     private final Roaring64NavigableMap listed = new Roaring64NavigableMap();
-    private final Deque<Search> searches = new ArrayDeque<>();
+    private final Queue<Search> searches = new PriorityQueue<>(Comparator.comparingLong(search -> search.seq));
     private final Map<String, Long> subjectsBefore = new HashMap<>();
 
     /** A copy for readers, made when one first needs it: what they began with must not change under them. */
@@ -162,7 +163,7 @@ final class PendingErasures {
     private synchronized void search(Envelope order) {
         Search search = new Search(order);
         searches.add(search);
-        subjectsBefore.put(search.subject, search.seq);
+        subjectsBefore.merge(search.subject, search.seq, Math::max);
         subjectsSeen = null;
         empty = false;
     }

@@ -200,6 +200,18 @@ class PartitionLogTest extends ScratchStore {
     }
 
     @Example
+    void anOrderThatComesOnlyByBackfillIsCarriedOut() {
+        append(EPOCH, 1, 3);
+        Envelope order = event(EPOCH, 2).toBuilder()
+                .setErasure(Erasure.newBuilder().addSeqs(1))
+                .build();
+
+        assertThat(partition.backfill(TENANT, EPOCH, 3, encoded(List.of(order))))
+                .isTrue();
+        assertThat(texts()).containsExactly("", "2", "3");
+    }
+
+    @Example
     void backfillFromBeforeAnErasureIsTurnedDown() {
         append(EPOCH, 2);
         erase(3, Erasure.newBuilder().addSeqs(1));
@@ -246,7 +258,7 @@ class PartitionLogTest extends ScratchStore {
         append(EPOCH, 1, 2, 3);
         Watch watch = watch();
         erase(4, Erasure.newBuilder().setWholeTenant(true));
-        assertThat(watch.look().ending().code()).isEqualTo(Code.PERMISSION_DENIED);
+        assertThat(watch.look().ending().code()).isEqualTo(Code.NOT_FOUND);
 
         append(REBORN, 1);
         redact(EPOCH, 2);

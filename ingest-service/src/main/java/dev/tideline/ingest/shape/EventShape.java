@@ -1,7 +1,6 @@
 package dev.tideline.ingest.shape;
 
 import dev.tideline.runtime.event.Names;
-import dev.tideline.runtime.event.OwnType;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.json.JsonDocuments;
 import dev.tideline.v1.NewEvent;
@@ -35,7 +34,7 @@ public final class EventShape {
 
     /** The event with its UUIDs in lower case and its time in UTC. Refuses it if it is malformed. */
     public static NewEvent canonical(NewEvent event) {
-        checkType("type", event.getType());
+        EventTypes.check(event.getType());
         if (event.hasSchemaVersion()
                 && (event.getSchemaVersion() < 1 || event.getSchemaVersion() > MAX_SCHEMA_VERSION)) {
             throw Refusal.invalid("schema_version must be from 1 to " + MAX_SCHEMA_VERSION);
@@ -61,18 +60,6 @@ public final class EventShape {
                         .setBrandId(brandId)
                         .setOccurredAt(occurredAt)
                         .build();
-    }
-
-    static void checkType(String field, String type) {
-        if (Names.dottedWords(type) < 2) {
-            throw Names.wrong(
-                    field,
-                    "two or more lower-case words joined by dots, such as order.created, of at most 128 characters",
-                    type);
-        }
-        if (OwnType.of(type) != null) {
-            throw Refusal.invalid(field + " is reserved: Tideline itself emits " + type);
-        }
     }
 
     static void checkOneScope(String workspaceId, String brandId, String memberId) {

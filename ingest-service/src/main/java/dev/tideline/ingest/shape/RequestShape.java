@@ -30,7 +30,11 @@ public final class RequestShape {
     private static final int MAX_IMAGE_BYTES = 256 * 1024;
     private static final Pattern EMOJI_NAME = Pattern.compile("[A-Za-z0-9_+-]{1,64}");
     private static final Pattern WEB_URL = Pattern.compile("(?i)(https?://\\S+)?");
-    private static final Pattern BLANK = Pattern.compile("\\p{IsWhite_Space}*+");
+    /** White space, controls, Unicode's default-ignorable code points, and two symbols that are drawn as nothing. */
+    private static final Pattern BLANK =
+            Pattern.compile("[\\p{IsWhite_Space}\\p{Cc}\\u00AD\\u034F\\u061C\\u115F\\u1160\\u17B4\\u17B5"
+                    + "\\u180B-\\u180F\\u200B-\\u200F\\u202A-\\u202E\\u2060-\\u206F\\u3164\\uFE00-\\uFE0F\\uFEFF\\uFFA0\\uFFF0-\\uFFFB"
+                    + "\\x{1BCA0}-\\x{1BCA3}\\x{1D173}-\\x{1D17A}\\x{E0000}-\\x{E0FFF}\\u2800\\x{1D159}]*+");
 
     private RequestShape() {}
 
@@ -44,6 +48,9 @@ public final class RequestShape {
         return switch (op.getRequestCase()) {
             case CREATE_TENANT ->
                 () -> Names.checkLength("name", op.getCreateTenant().getName(), MAX_NAME);
+            case DELETE_TENANT ->
+                () -> checkOwnTenant(
+                        op.getDeleteTenant().getTenant(), op.getCaller().getTenant());
             case UPDATE_SERVER -> () -> check(op.getUpdateServer());
             case ADD_EMOJI -> () -> check(op.getAddEmoji());
             case DELETE_EMOJI -> () -> required("name", op.getDeleteEmoji().getName());
@@ -134,14 +141,18 @@ public final class RequestShape {
                 };
             case DELETE_MESSAGE -> () -> required("id", op.getDeleteMessage().getId());
             case ADD_REACTION ->
-                () -> checkReaction(
-                        op.getAddReaction().getMessageId(), op.getAddReaction().getEmoji());
+                () -> {
+                    required("message_id", op.getAddReaction().getMessageId());
+                    notBlank("emoji", op.getAddReaction().getEmoji(), MAX_REACTION);
+                };
             case REMOVE_REACTION ->
-                () -> checkReaction(
-                        op.getRemoveReaction().getMessageId(),
-                        op.getRemoveReaction().getEmoji());
+                () -> {
+                    required("message_id", op.getRemoveReaction().getMessageId());
+                    Names.checkLength(
+                            "emoji", required("emoji", op.getRemoveReaction().getEmoji()), MAX_REACTION);
+                };
             case MARK_READ -> () -> notNegative("seq", op.getMarkRead().getSeq());
-            case DELETE_TENANT, REQUEST_NOT_SET -> () -> {};
+            case REQUEST_NOT_SET -> () -> {};
         };
     }
 
@@ -188,6 +199,8 @@ public final class RequestShape {
 
     private static void check(PutRecordRequest.Builder request) {
         checkRecord(request.getEntity(), request.getId(), request.getExpectedVersion());
+        Stream.of(".created", ".updated", ".deleted")
+                .forEach(verb -> EventTypes.checkNotReserved("entity", request.getEntity() + verb));
         JsonDocuments.check("fields", request.getFields());
         EventShape.checkOneScope(request.getWorkspaceId(), request.getBrandId(), request.getMemberId());
         request.setWorkspaceId(Names.optionalUuid("workspace_id", request.getWorkspaceId()))
@@ -218,7 +231,7 @@ public final class RequestShape {
 
     private static void checkRecord(String entity, String id, long expectedVersion) {
         Names.checkEntity(entity);
-        Stream.of(".created", ".updated", ".deleted").forEach(verb -> EventShape.checkType("entity", entity + verb));
+
         Names.checkLength("id", required("id", id), EventShape.MAX_ID_LENGTH);
         notNegative("expected_version", expectedVersion);
     }
@@ -237,9 +250,11 @@ public final class RequestShape {
         Names.checkCount("member_ids", memberCount, MAX_MEMBER_IDS);
     }
 
-    private static void checkReaction(String messageId, String emoji) {
-        required("message_id", messageId);
-        Names.checkLength("emoji", required("emoji", emoji), MAX_REACTION);
+    /** The refusal leaves the right id out, as finding it is the point. */
+    private static void checkOwnTenant(String named, String own) {
+        if (!named.equals(own)) {
+            throw Names.wrong("tenant", "the id of the token's tenant, to confirm its deletion", named);
+        }
     }
 
     private static void checkUrl(String field, String url) {

@@ -10,6 +10,7 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Test;
 
 class TimesTest {
     @Property(tries = 5000, seed = "1", shrinking = ShrinkingMode.OFF)
@@ -34,6 +35,13 @@ class TimesTest {
         time.replace(at, at + random.nextInt(3), pick(random, "", "0", "9", ":", ".", "-", "+", "Z", "\u0663"));
 
         assertThat(ours(time.toString())).isIn(Optional.empty(), jdks(time.toString()));
+    }
+
+    @Test
+    void aLeapSecondMayHaveAnyOffset() {
+        assertThat(ours("1990-12-31T15:59:60-08:00")).contains("1990-12-31T23:59:59Z");
+        assertThat(ours("2017-01-01T05:29:60.5+05:30")).contains("2016-12-31T23:59:59.500Z");
+        assertThat(ours("1990-12-31T15:59:60Z")).isEmpty();
     }
 
     private static Optional<String> ours(String time) {

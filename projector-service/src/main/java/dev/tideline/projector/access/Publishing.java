@@ -1,6 +1,7 @@
 package dev.tideline.projector.access;
 
 import dev.tideline.projector.step.Step;
+import dev.tideline.runtime.event.OperationNames;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.v1.NewEvent;
@@ -42,6 +43,10 @@ public final class Publishing {
                 || !event.getPlane().isEmpty();
         if (attributed && !step.viewer().isStaff()) {
             throw Code.PERMISSION_DENIED.because("only a staff token may set actor, door or plane");
+        }
+        if (!step.viewer().isStaff() && OperationNames.isReserved(event.getOperation())) {
+            throw Code.PERMISSION_DENIED.because("operation " + Refusal.quote(event.getOperation())
+                    + " is one of Tideline's own, and only a staff token may give it");
         }
     }
 }

@@ -140,6 +140,11 @@ public final class ScopeDecisions {
         return Step.response();
     }
 
+    /** For a grant that goes without a Revoke. */
+    public static void announceRevoked(Step step, Grant grant) {
+        step.emit(grantEvent(step, OwnType.ACCESS_REVOKED, grant));
+    }
+
     /** Makes room with grants on deleted scopes, which no list shows. Their holder is told, as of any revocation. */
     private static void revokeOutlived(Step step, int memberNumber) {
         int revoked = 0;
@@ -147,7 +152,7 @@ public final class ScopeDecisions {
                 Scopes.grants(step.state(), memberNumber).from(Key.ROOT)) {
             Grant grant = row.getValue();
             if (Scopes.isDeleted(step.state(), grant.getWorkspaceId(), grant.getBrandId())) {
-                step.emit(grantEvent(step, OwnType.ACCESS_REVOKED, grant));
+                announceRevoked(step, grant);
                 if (++revoked == REVOKED_AT_ONCE) {
                     return;
                 }

@@ -3,6 +3,7 @@ package dev.tideline.projector.access;
 import dev.tideline.projector.member.Members;
 import dev.tideline.projector.record.Records;
 import dev.tideline.projector.rows.IdRow;
+import dev.tideline.projector.rows.MemberRow;
 import dev.tideline.projector.rows.ScopeRow;
 import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.Edit;
@@ -97,7 +98,12 @@ public final class Scopes {
 
     public static void applyGrant(Edit edit, Envelope event, boolean granted) {
         Grant grant = event.getGrant();
-        int number = Members.require(edit.state(), grant.getMemberId()).getNumber();
+        MemberRow holder = Members.present(edit.state(), grant.getMemberId());
+        if (holder == null) {
+            // It has just left, and its grants have gone with it.
+            return;
+        }
+        int number = holder.getNumber();
         String workspaceId = row(edit.state(), grant.getWorkspaceId(), grant.getBrandId())
                 .orEmpty()
                 .getWorkspaceId();

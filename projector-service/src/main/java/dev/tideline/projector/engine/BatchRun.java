@@ -24,7 +24,7 @@ import dev.tideline.projector.store.StoreFailure;
 import dev.tideline.projector.tenant.TenantDecisions;
 import dev.tideline.projector.tenant.Tenants;
 import dev.tideline.runtime.event.Epochs;
-import dev.tideline.runtime.event.TokenRules;
+import dev.tideline.runtime.event.OperationNames;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.v1.Actor;
@@ -152,7 +152,7 @@ final class BatchRun {
                         renewed,
                         Viewer.admitted(state, system),
                         Operation.newBuilder().setCaller(system).build(),
-                        "epoch.renew",
+                        OperationNames.RENEW_EPOCH,
                         Progress.getDefaultInstance());
                 TenantDecisions.announceEpoch(step, head.getTenant());
                 // A restored job goes on, and so does its hold.
@@ -189,27 +189,28 @@ final class BatchRun {
 
     private Reply attempt(Cut cut, Operation operation) {
         Caller caller = operation.getCaller();
-        HeadRow head = Tenants.heads(cut).at(caller.getTenant()).find();
-        if (head != null && operation.hasAwaitedJob()) {
+        HeadRow head = Tenants.heads(cut).at(caller.getTenant()).orEmpty();
+        if (head.getSeq() > 0 && operation.hasAwaitedJob()) {
             return outcomeOf(cut, head, operation);
         }
-        if (head != null && head.getWritesHeld()) {
+        if (head.getWritesHeld()) {
             return DEFERRED;
         }
+        boolean absent = head.getSeq() == 0 || head.getDeleted();
+        if (!absent || operation.hasCreateTenant()) {
+            Tenants.checkToken(head, caller);
+        }
         IdempotencyKey key = IdempotencyKey.of(overlay, cut, operation, commitMs);
-        IdempotencyRow earlier = head == null ? null : key.earlierUse(head.getEpoch());
-        if (head == null || head.getDeleted()) {
-            boolean aboutTenant = operation.hasCreateTenant() || operation.hasDeleteTenant();
-            if (head != null && earlier != null && aboutTenant) {
+        IdempotencyRow earlier = head.getSeq() == 0 ? null : key.earlierUse(head.getEpoch());
+        if (absent) {
+            if (earlier != null && operation.hasDeleteTenant()) {
                 return key.repeat(stateOf(cut, head), earlier);
             }
             if (!operation.hasCreateTenant() || !caller.getStaff()) {
-                throw TokenRules.noTenant(caller);
+                throw Tenants.absence(head, caller);
             }
-            head = HeadRow.newBuilder()
-                    .setTenant(caller.getTenant())
-                    .setEpoch(Epochs.first(random))
-                    .build();
+            head = Tenants.firstHead(caller.getTenant(), Epochs.first(random), head);
+            earlier = null;
         }
         Step step =
                 steps.open(head, Viewer.admit(stateOf(cut, head), caller), operation, Progress.getDefaultInstance());

@@ -12,6 +12,7 @@ import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.CachedStore;
+import dev.tideline.projector.store.Canary;
 import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.SharedStore;
@@ -44,6 +45,7 @@ public final class Engine {
     private final SharedStore store;
     private final Cache<Query, Answer> views;
     private final Snapshots snapshots;
+    private final Canary canary;
     private final int keepEvents;
     private final long sliceBytes;
     private final Sweeper sweeper = new Sweeper();
@@ -61,6 +63,7 @@ public final class Engine {
                 .weigher((Query query, Answer view) -> VIEW_OVERHEAD_BYTES + view.getSerializedSize())
                 .build();
         snapshots = new Snapshots(cacheBytes / 8);
+        canary = new Canary(bytes);
         this.keepEvents = keepEvents;
         this.sliceBytes = sliceBytes;
         PartitionRow expected = PartitionRow.newBuilder()
@@ -173,7 +176,11 @@ public final class Engine {
 
     /** Nothing of the present format is written without its marker, which keeps an older build out. */
     private void write(Overlay overlay) {
-        if (unwrittenMarker != null && !overlay.isEmpty()) {
+        if (overlay.isEmpty()) {
+            return;
+        }
+        canary.tend(overlay);
+        if (unwrittenMarker != null) {
             overlay.put(Cut.uncharged(overlay).in(PARTITION), unwrittenMarker);
             unwrittenMarker = null;
         }

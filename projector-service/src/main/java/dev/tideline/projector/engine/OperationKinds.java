@@ -1,20 +1,11 @@
 package dev.tideline.projector.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tideline.internal.Operation.RequestCase;
-import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** What the engine needs to know of an operation beside its decision. */
 final class OperationKinds {
-    private static final Map<RequestCase, String> NAMES =
-            Arrays.stream(RequestCase.values()).collect(Collectors.toMap(Function.identity(), OperationKinds::spell));
 
     private static final Set<RequestCase> TRAFFIC = EnumSet.of(
             RequestCase.PUBLISH,
@@ -49,11 +40,6 @@ final class OperationKinds {
 
     private OperationKinds() {}
 
-    /** The {@code operation} of its events. */
-    static String name(RequestCase request) {
-        return requireNonNull(NAMES.get(request));
-    }
-
     /** Whether it never changes what a reader may see. */
     static boolean isTraffic(RequestCase request) {
         return TRAFFIC.contains(request);
@@ -62,16 +48,5 @@ final class OperationKinds {
     /** Whether it deletes or can withdraw access, and so is never refused for its size. */
     static boolean withdraws(RequestCase request) {
         return WITHDRAWING.contains(request);
-    }
-
-    /** SEND_MESSAGE gives {@code message.send}. */
-    private static String spell(RequestCase request) {
-        return switch (request) {
-            case PUBLISH -> "events.publish";
-            case GRANT -> "access.grant";
-            case REVOKE -> "access.revoke";
-            case UNBAN -> "member.unban";
-            default -> request.name().toLowerCase(Locale.ROOT).replaceFirst("([a-z]+)_(.*)", "$2.$1");
-        };
     }
 }

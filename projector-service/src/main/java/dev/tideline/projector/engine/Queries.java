@@ -3,6 +3,7 @@ package dev.tideline.projector.engine;
 import com.google.protobuf.MessageLite;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Query;
+import dev.tideline.internal.TokenBar;
 import dev.tideline.internal.View;
 import dev.tideline.internal.ViewQuery;
 import dev.tideline.projector.access.ScopeAccess;
@@ -13,6 +14,7 @@ import dev.tideline.projector.channel.Channels;
 import dev.tideline.projector.channel.MemberChannels;
 import dev.tideline.projector.member.MemberReads;
 import dev.tideline.projector.member.Members;
+import dev.tideline.projector.member.Revocations;
 import dev.tideline.projector.message.MessageReads;
 import dev.tideline.projector.record.RecordReads;
 import dev.tideline.projector.rows.HeadRow;
@@ -23,7 +25,6 @@ import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.SharedStore;
 import dev.tideline.projector.tenant.CustomEmoji;
 import dev.tideline.projector.tenant.Tenants;
-import dev.tideline.runtime.event.TokenRules;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 
@@ -46,8 +47,9 @@ final class Queries {
                 .setDeleted(head.getDeleted());
         try {
             if (head.getSeq() == 0 || head.getDeleted()) {
-                throw TokenRules.noTenant(query.getCaller());
+                throw Tenants.absence(head, query.getCaller());
             }
+            Tenants.checkToken(head, query.getCaller());
             TenantState state = TenantState.of(cut, head.getTenant(), head.getEpoch());
             Viewer viewer = Viewer.admit(state, query.getCaller());
             if (head.getReadsHeld() || (query.hasTail() && TailErasures.arePending(state))) {
@@ -80,7 +82,12 @@ final class Queries {
             case GET_SERVER_INFO -> Tenants.serverInfo(state);
             case ISSUE_TOKEN -> {
                 viewer.requireStaff();
-                yield Members.require(state, query.getIssueToken().getMemberId());
+                String id = Members.require(state, query.getIssueToken().getMemberId())
+                        .getMember()
+                        .getId();
+                yield TokenBar.newBuilder()
+                        .setRefusedThroughEpochSecond(Revocations.refusedThrough(state, head, id, false))
+                        .build();
             }
             case LIST_MESSAGES -> MessageReads.list(viewer, query.getListMessages());
             case GET_MESSAGES -> MessageReads.get(viewer, query.getGetMessages());

@@ -11,6 +11,7 @@ import dev.tideline.projector.step.Step;
 import dev.tideline.projector.step.Viewer;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.tenant.Tenants;
+import dev.tideline.runtime.event.OperationNames;
 import dev.tideline.v1.Envelope;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ final class Steps {
     }
 
     Step open(HeadRow head, Viewer viewer, Operation operation, Progress resumed) {
-        return open(head, viewer, operation, OperationKinds.name(operation.getRequestCase()), resumed);
+        return open(head, viewer, operation, OperationNames.of(operation.getRequestCase()), resumed);
     }
 
     Step open(HeadRow head, Viewer viewer, Operation operation, String operationName, Progress resumed) {
@@ -50,15 +51,12 @@ final class Steps {
                 .setSchemaVersion(1)
                 .setOperation(operationName)
                 .setPlane(caller.getStaff() ? "staff" : "client")
-                .setOccurredAt(
-                        atMs == commitMs
-                                ? commitTime
-                                : Instant.ofEpochMilli(atMs).toString())
+                .setOccurredAt(commitTime)
                 .setActor(caller.getActor())
                 .setDoor(caller.getDoor())
                 .setRequestId(operation.getRequestId())
                 .build();
-        return new Step(viewer, template, event -> Appliers.apply(edit, event), events, resumed);
+        return new Step(viewer, template, commitMs, event -> Appliers.apply(edit, event), events, resumed);
     }
 
     void advance(HeadRow head, Step step, RequestCase request) {

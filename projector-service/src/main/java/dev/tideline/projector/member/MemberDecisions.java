@@ -1,5 +1,7 @@
 package dev.tideline.projector.member;
 
+import dev.tideline.projector.access.ScopeDecisions;
+import dev.tideline.projector.access.Scopes;
 import dev.tideline.projector.channel.SightChanges;
 import dev.tideline.projector.rows.MemberRow;
 import dev.tideline.projector.step.Audiences;
@@ -11,6 +13,7 @@ import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.v1.AddMemberRequest;
 import dev.tideline.v1.Envelope;
+import dev.tideline.v1.Grant;
 import dev.tideline.v1.Member;
 import dev.tideline.v1.MemberChange;
 import dev.tideline.v1.OperationResponse;
@@ -18,6 +21,7 @@ import dev.tideline.v1.RemoveMemberRequest;
 import dev.tideline.v1.SetMemberRolesRequest;
 import dev.tideline.v1.UnbanRequest;
 import dev.tideline.v1.UpdateMemberRequest;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Adding, changing and removing members. */
@@ -99,11 +103,15 @@ public final class MemberDecisions {
         return Step.response();
     }
 
+    /** If the member is added again, its feed says which grants it lost. */
     static void leave(Step step, MemberRow row, boolean ban) {
+        List<Grant> grants = new ArrayList<>();
+        Scopes.grants(step.state(), row.getNumber()).forEach(grants::add);
         Member idOnly = Member.newBuilder().setId(row.getMember().getId()).build();
         Envelope.Builder event = event(step, OwnType.MEMBER_LEFT, idOnly, row.getNumber());
         event.getMemberBuilder().setBanned(ban);
         step.emit(event);
+        grants.forEach(grant -> ScopeDecisions.announceRevoked(step, grant));
     }
 
     private static Envelope.Builder event(Step step, OwnType type, Member member, int number) {

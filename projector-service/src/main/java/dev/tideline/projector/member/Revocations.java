@@ -1,12 +1,14 @@
 package dev.tideline.projector.member;
 
 import dev.tideline.internal.Caller;
+import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.Edit;
 import dev.tideline.projector.step.Step;
 import dev.tideline.projector.step.TenantState;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Table;
+import dev.tideline.projector.tenant.Tenants;
 import dev.tideline.runtime.event.OwnType;
 import dev.tideline.runtime.event.TokenRules;
 import dev.tideline.v1.Envelope;
@@ -29,12 +31,24 @@ public final class Revocations {
                         .orEmpty());
     }
 
+    /** The last second whose tokens are refused to a subject. */
+    public static long refusedThrough(TenantState state, HeadRow head, String subject, boolean staff) {
+        return Math.max(
+                Tenants.tokensRefusedThrough(head),
+                latest(state, head.getTenant(), subject, staff).orEmpty().getThroughEpochSecond());
+    }
+
     public static OperationResponse.Builder revoke(Step step, String tenant, RevokeTokensRequest request) {
         String id = request.getMemberId();
         step.viewer().requireAdminOr(id);
         boolean includesStaff = step.viewer().isStaff();
-        long second = TimeUnit.MILLISECONDS.toSeconds(step.nowMs());
-        if (latest(step.state(), tenant, id, includesStaff).orEmpty().getThroughEpochSecond() < second) {
+        HeadRow head = Tenants.heads(step.state().cut()).at(tenant).orEmpty();
+        long now = TimeUnit.MILLISECONDS.toSeconds(step.clockMs());
+        // Where the clock has been set back, IssueToken has dated its tokens just past what is refused already.
+        long ahead = Math.max(
+                refusedThrough(step.state(), head, id, false), refusedThrough(step.state(), head, id, includesStaff));
+        long second = ahead > now ? ahead + 1 : now;
+        if (refusedThrough(step.state(), head, id, includesStaff) < second) {
             step.emit(step.event(OwnType.TOKENS_REVOKED, Audiences.self(id), id)
                     .setRevocation(TokenRevocation.newBuilder()
                             .setMemberId(id)

@@ -79,18 +79,37 @@ public final class MessageDecisions {
 
     public static OperationResponse.Builder react(Step step, String messageId, String emoji, boolean add) {
         Message before = live(step.viewer(), messageId);
-        ReactionChange reaction = ReactionChange.newBuilder()
-                .setMemberId(step.viewer().subject())
-                .setEmoji(emoji)
-                .setAdded(add)
-                .build();
-        if (Messages.reactor(step.state(), MessageId.parse(messageId), reaction).exists() == add) {
-            return Step.response().setMessage(before);
+        ReactionChange.Builder reaction =
+                ReactionChange.newBuilder().setMemberId(step.viewer().subject()).setAdded(add);
+        // A store of format 2 may hold one emoji under several spellings.
+        List<String> spellings = EmojiSpellings.among(before.getReactionsList(), emoji);
+        List<String> own = spellings.stream()
+                .filter(spelling -> Messages.reactor(
+                                step.state(),
+                                MessageId.parse(messageId),
+                                reaction.setEmoji(spelling).build())
+                        .exists())
+                .toList();
+        if (add && own.isEmpty()) {
+            return Step.response()
+                    .setMessage(changeReaction(
+                            step,
+                            before,
+                            reaction.setEmoji(spellings.isEmpty() ? emoji : spellings.get(0))
+                                    .build()));
         }
+        Message after = before;
+        for (String spelling : add ? List.<String>of() : own) {
+            after = changeReaction(step, after, reaction.setEmoji(spelling).build());
+        }
+        return Step.response().setMessage(after);
+    }
+
+    private static Message changeReaction(Step step, Message before, ReactionChange reaction) {
         Map<String, Integer> counts = new LinkedHashMap<>();
         before.getReactionsList().forEach(existing -> counts.put(existing.getEmoji(), existing.getCount()));
-        counts.merge(emoji, add ? 1 : -1, Integer::sum);
-        counts.remove(emoji, 0);
+        counts.merge(reaction.getEmoji(), reaction.getAdded() ? 1 : -1, Integer::sum);
+        counts.remove(reaction.getEmoji(), 0);
         if (counts.size() > MAX_REACTIONS) {
             throw Refusal.invalid("a message may have at most " + MAX_REACTIONS + " distinct reactions");
         }
@@ -99,7 +118,7 @@ public final class MessageDecisions {
                 draft.addReactions(Reaction.newBuilder().setEmoji(name).setCount(count)));
         Envelope.Builder event = event(step, OwnType.MESSAGE_UPDATED, draft).addChangedFields("reactions");
         event.getMessageBuilder().setReaction(reaction);
-        return Step.response().setMessage(emit(step, event));
+        return emit(step, event);
     }
 
     /** Deletes a member's messages for as long as the budget lasts, and tells whether that was all of them. */
@@ -168,7 +187,7 @@ public final class MessageDecisions {
 
     private static void announceReplyCount(Step step, MessageId reply) {
         Message root = reply.rootSeq() == 0 ? null : Messages.find(step.state(), reply.root());
-        if (root != null && !root.getDeleted()) {
+        if (root != null) {
             emit(step, event(step, OwnType.MESSAGE_UPDATED, root.toBuilder()).addChangedFields("reply_count"));
         }
     }

@@ -103,6 +103,11 @@ public final class Messages {
         TenantState state = edit.state();
         Message message = event.getMessage().getMessage();
         MessageId id = MessageId.parse(message.getId());
+        if (message.getDeleted()) {
+            // A root's new reply count. It is in no tally, and has no text to erase.
+            keep(edit, id, message);
+            return;
+        }
         Unread.recount(edit, slot(state, LISTED, id).orEmpty(), message);
         edit.put(slot(state, LISTED, id), message);
         edit.put(
@@ -135,7 +140,7 @@ public final class Messages {
         return message.getSeq() > message.getCreatedSeq();
     }
 
-    /** A deleted root gets no event of its own, so the count moves with the reply's. */
+    /** The count moves with the reply's event, and the root's own then tells of it. */
     private static void countReply(Edit edit, MessageId reply, int delta) {
         if (reply.rootSeq() != 0) {
             Message root = slot(edit.state(), LISTED, reply.root()).orEmpty();

@@ -55,7 +55,8 @@ public final class RecordDecisions {
             Audience audience = ScopeAccess.writable(
                     step.viewer(), request.getWorkspaceId(), request.getBrandId(), request.getMemberId());
             checkVersion(request.hasExpectedVersion(), request.getExpectedVersion(), 0);
-            return save(step, "created", record.setVersion(1).setFields(request.getFields()), audience, patch);
+            long version = Records.firstVersion(step.state(), request.getEntity(), request.getId(), step.nextSeq());
+            return save(step, "created", record.setVersion(version).setFields(request.getFields()), audience, patch);
         }
         Record before = found.record();
         ScopeAccess.requireWrite(step.viewer(), found.audience());

@@ -43,11 +43,22 @@ public final class Records {
 
     static @Nullable Found find(TenantState state, String entity, String id) {
         LocatorRow place = state.in(LOCATORS).at(entity).at(id).find();
-        if (place == null || Scopes.isDeleted(state, place.getWorkspaceId(), place.getBrandId())) {
+        if (place == null
+                || place.getDeletedAtVersion() > 0
+                || Scopes.isDeleted(state, place.getWorkspaceId(), place.getBrandId())) {
             return null;
         }
         Audience audience = Audiences.scope(place.getWorkspaceId(), place.getBrandId(), place.getMemberId());
         return new Found(inScope(all(state), audience).at(entity).at(id).orEmpty(), audience, place.getCreatedAtMs());
+    }
+
+    /** The version of a record that is created at a seq. One that went with its scope had no more versions than seqs. */
+    static long firstVersion(TenantState state, String entity, String id, long seq) {
+        LocatorRow former = state.in(LOCATORS).at(entity).at(id).find();
+        if (former == null) {
+            return 1;
+        }
+        return former.getDeletedAtVersion() > 0 ? former.getDeletedAtVersion() + 1 : seq;
     }
 
     public static void apply(Edit edit, Envelope event) {
@@ -58,12 +69,16 @@ public final class Records {
         Slot<LocatorRow> locator = state.in(LOCATORS).at(record.getEntity()).at(record.getId());
         if (event.hasErasure()) {
             edit.delete(slot);
-            edit.delete(locator);
+            edit.put(
+                    locator,
+                    LocatorRow.newBuilder()
+                            .setDeletedAtVersion(record.getVersion())
+                            .build());
             KeptResponses.erase(edit, KeptResponses.aboutRecord(state, record), event.getSeq());
             return;
         }
         edit.put(slot, record.toBuilder().setFields(event.getPayload()).build());
-        if (record.getVersion() == 1) {
+        if (event.getType().endsWith(".created")) {
             edit.put(
                     locator,
                     LocatorRow.newBuilder()

@@ -6,6 +6,7 @@ import dev.tideline.internal.JobId;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.Reply;
 import dev.tideline.projector.rows.IdempotencyRow;
+import dev.tideline.projector.rows.KeyDaysRow;
 import dev.tideline.projector.step.TenantState;
 import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.Cut;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class IdempotencyKey {
     private static final Table<IdempotencyRow> USES = Table.uncached('I', IdempotencyRow.getDefaultInstance());
+    private static final Table<KeyDaysRow> DAYS = Table.cached('i', KeyDaysRow.getDefaultInstance());
     private static final long DAY_MS = Duration.ofDays(1).toMillis();
 
     private final Overlay overlay;
@@ -69,7 +71,9 @@ public final class IdempotencyKey {
         Slot<IdempotencyRow> uses = new Cut(overlay, budget).in(USES);
         Key expiredBefore = uses.at(nowMs / DAY_MS - 1).key();
         List<Key> expired = new ArrayList<>();
-        uses.scan(from, (key, use) -> {
+        // The clock may have been set back since the last sweep.
+        Key start = from.compareTo(expiredBefore) > 0 ? Key.ROOT : from;
+        uses.scan(start, (key, use) -> {
             if (key.compareTo(expiredBefore) >= 0) {
                 return false;
             }
@@ -80,13 +84,20 @@ public final class IdempotencyKey {
             return expired.add(key) && !budget.isSpent();
         });
         expired.forEach(key -> overlay.delete(key, budget));
-        return expired.isEmpty() ? from : expired.get(expired.size() - 1);
+        return expired.isEmpty() ? start : expired.get(expired.size() - 1);
     }
 
     /** The key's use within the last 24 hours, in this life of the tenant. */
     public @Nullable IdempotencyRow earlierUse(String epoch) {
-        for (int daysAgo = 0; daysAgo < 2 && name != null; daysAgo++) {
-            IdempotencyRow use = slot(name, daysAgo).find();
+        if (name == null) {
+            return null;
+        }
+        List<Long> days = new ArrayList<>(List.of(today(), today() - 1));
+        cut.in(DAYS).orEmpty().getDaysList().stream()
+                .filter(day -> day > today())
+                .forEach(days::add);
+        for (long day : days) {
+            IdempotencyRow use = slot(name, day).find();
             if (use != null && nowMs - use.getAtMs() <= DAY_MS && Epochs.sameLineage(use.getEpoch(), epoch)) {
                 return use;
             }
@@ -110,7 +121,8 @@ public final class IdempotencyKey {
         if (name == null) {
             return;
         }
-        Slot<IdempotencyRow> slot = slot(name, 0);
+        noteToday();
+        Slot<IdempotencyRow> slot = slot(name, today());
         OperationResponse response = reply.getResponse();
         IdempotencyRow.Builder use = IdempotencyRow.newBuilder()
                 .setFingerprint(fingerprint)
@@ -120,14 +132,31 @@ public final class IdempotencyKey {
         if (reply.hasFailure()) {
             use.setFailure(reply.getFailure());
         } else if (use.getResponse().getSerializedSize() != response.getSerializedSize()) {
-            Key kept = KeptResponses.keep(overlay, state, response, slot.key(), nowMs / DAY_MS);
+            Key kept = KeptResponses.keep(overlay, state, response, slot.key(), today());
             use.setKeptKey(ByteString.copyFrom(kept.bytes()));
         }
         overlay.put(slot, use.build());
     }
 
-    private Slot<IdempotencyRow> slot(Key named, int daysAgo) {
-        Slot<IdempotencyRow> day = cut.in(USES).at(nowMs / DAY_MS - daysAgo);
+    private long today() {
+        return nowMs / DAY_MS;
+    }
+
+    private void noteToday() {
+        List<Long> days = cut.in(DAYS).orEmpty().getDaysList();
+        if (!days.contains(today())) {
+            overlay.put(
+                    cut.in(DAYS),
+                    KeyDaysRow.newBuilder()
+                            .addAllDays(
+                                    days.stream().filter(day -> day > today()).toList())
+                            .addDays(today())
+                            .build());
+        }
+    }
+
+    private Slot<IdempotencyRow> slot(Key named, long number) {
+        Slot<IdempotencyRow> day = cut.in(USES).at(number);
         return day.moved(day.key().plus(named.bytes()));
     }
 }

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Kafka takes an array, and nothing changes it.
 public record SavedEvent(Envelope origin, long seq, String type, byte[] encoded, int bulkOffset) {
-    private static final int MAX_BYTES = 8 * 1024 * 1024;
+    private static final int MAX_BYTES = 7 * 1024 * 1024;
 
     /** Refuses an event that Kafka would, because that failure would stop the partition for good. */
     public SavedEvent {
         if (encoded.length > MAX_BYTES) {
-            throw Code.FAILED_PRECONDITION.because("this would make an event larger than the limit of 8 MiB");
+            throw Code.FAILED_PRECONDITION.because("this would make an event larger than the limit of 7 MiB");
         }
     }
 

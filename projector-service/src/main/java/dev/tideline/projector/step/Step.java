@@ -20,6 +20,7 @@ public final class Step {
 
     private final Viewer viewer;
     private final Envelope template;
+    private final long clockMs;
     private final Consumer<Envelope> applier;
     private final List<SavedEvent> events;
     private final Progress resumed;
@@ -28,10 +29,16 @@ public final class Step {
 
     /** {@code template} holds what the operation's events share, and the tenant's head as its seq. */
     public Step(
-            Viewer viewer, Envelope template, Consumer<Envelope> applier, List<SavedEvent> events, Progress resumed) {
+            Viewer viewer,
+            Envelope template,
+            long clockMs,
+            Consumer<Envelope> applier,
+            List<SavedEvent> events,
+            Progress resumed) {
         this.resumed = resumed;
         this.viewer = viewer;
         this.template = template;
+        this.clockMs = clockMs;
         this.applier = applier;
         this.events = events;
         head = template.getSeq();
@@ -50,8 +57,14 @@ public final class Step {
         return template;
     }
 
+    /** The events' commit time, which never goes back within a tenant. */
     public long nowMs() {
         return template.getAtMs();
+    }
+
+    /** What the clock says. It is behind {@link #nowMs} after it has been set back. */
+    public long clockMs() {
+        return clockMs;
     }
 
     public long head() {

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows that are held in memory over the store: a batch's changes, or what a paused read saw before them. */
 public final class Overlay implements Rows {
-    private static final int MAX_ROW_BYTES = 8 * 1024 * 1024;
+    /** With its key, a row must fit in a record of the changelog. */
+    private static final int MAX_ROW_BYTES = (8 * 1024 - 64) * 1024;
 
     private final CachedStore store;
     private final NavigableMap<Key, Change> changes = new TreeMap<>();
@@ -65,6 +66,10 @@ public final class Overlay implements Rows {
 
     public boolean isEmpty() {
         return changes.isEmpty();
+    }
+
+    boolean deletesAny() {
+        return changes.values().stream().anyMatch(change -> change instanceof Written written && written.row() == null);
     }
 
     void writeThrough() {

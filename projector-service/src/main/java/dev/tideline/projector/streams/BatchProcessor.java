@@ -51,6 +51,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
     private boolean batchSinceSweep;
     private long sweepBytes = Engine.SLICE_BYTES / 4;
     private Duration sweepInterval = Duration.ZERO;
+    private long scheduledAtMs;
     private Cancellable sweeps = () -> {};
 
     BatchProcessor(OwnedPartitions owned, Function<ByteStore, Engine> engines) {
@@ -98,7 +99,11 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
         reply(batch.getReplyKeyBytes().toByteArray(), outcome, record.timestamp());
         context().commit();
         batchSinceSweep = true;
-        if (sweepInterval.equals(IDLE_SWEEP_INTERVAL)) {
+        // Streams schedules by the wall clock, so after that is set back the next sweep would be as far ahead.
+        if (context().currentSystemTimeMs() < scheduledAtMs) {
+            sweepInterval = Duration.ZERO;
+            sweepEvery(SWEEP_INTERVAL);
+        } else if (sweepInterval.equals(IDLE_SWEEP_INTERVAL)) {
             sweepEvery(SWEEP_INTERVAL);
         }
         owned.recordBatch(
@@ -154,6 +159,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
     }
 
     private void sweepEvery(Duration interval) {
+        scheduledAtMs = context().currentSystemTimeMs();
         if (!interval.equals(sweepInterval)) {
             sweepInterval = interval;
             sweeps.cancel();

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tideline.schemas.EventsTopic;
 import java.nio.ByteBuffer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.jspecify.annotations.Nullable;
 
 /** The key and headers of a record on the events topic. */
 public final class EventRecords {
@@ -49,16 +52,27 @@ public final class EventRecords {
         });
     }
 
-    public static Headers redactionHeaders(Headers original) {
-        return marked(original, REDACTED);
+    /** The record that takes an event's content away, or with a null value the event itself. */
+    public static ProducerRecord<byte[], byte[]> redaction(
+            ConsumerRecord<byte[], byte[]> original, byte @Nullable [] value) {
+        return replacement(original, value, REDACTED, value == null ? "removed" : "redacted");
     }
 
-    public static Headers expiryHeaders(Headers original) {
-        return marked(original, EXPIRED);
+    public static ProducerRecord<byte[], byte[]> expiry(ConsumerRecord<byte[], byte[]> original) {
+        return replacement(original, null, EXPIRED, EventsTopic.EXPIRED);
     }
 
-    private static Headers marked(Headers original, Header mark) {
-        return new RecordHeaders(original.toArray()).remove(mark.key()).add(mark);
+    /** It has an id of its own, as a CloudEvents consumer drops what repeats a source and id. */
+    private static ProducerRecord<byte[], byte[]> replacement(
+            ConsumerRecord<byte[], byte[]> original, byte @Nullable [] value, Header mark, String kind) {
+        String key = new String(original.key(), US_ASCII);
+        Header id = header(EventsTopic.ID_HEADER, key.substring(key.indexOf('/') + 1) + "-" + kind);
+        Headers headers = new RecordHeaders(original.headers().toArray())
+                .remove(id.key())
+                .add(id)
+                .remove(mark.key())
+                .add(mark);
+        return new ProducerRecord<>(original.topic(), original.partition(), original.key(), value, headers);
     }
 
     private static Header sourceHeader(String tenant) {

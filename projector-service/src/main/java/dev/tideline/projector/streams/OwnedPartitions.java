@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 /** The partitions whose active task runs in this process, and every store that it has open, standbys included. */
 public final class OwnedPartitions {
     private final Map<Integer, Engine> engines = new ConcurrentHashMap<>();
-    private final Set<Compactor> compactors = ConcurrentHashMap.newKeySet();
+    private final Set<StateDatabase> stores = ConcurrentHashMap.newKeySet();
     private final Timer lag;
     private final Counter events;
 
@@ -36,8 +37,12 @@ public final class OwnedPartitions {
         return Set.copyOf(engines.keySet());
     }
 
-    public Set<Compactor> compactors() {
-        return compactors;
+    public List<Compactor> compactors() {
+        return stores.stream().map(StateDatabase::compactor).toList();
+    }
+
+    Set<StateDatabase> stores() {
+        return stores;
     }
 
     Map<Integer, Engine> engines() {

@@ -16,6 +16,7 @@ import dev.tideline.runtime.log.KafkaClients;
 import dev.tideline.runtime.log.LogSettings;
 import dev.tideline.runtime.log.Topics;
 import dev.tideline.runtime.log.Windows;
+import dev.tideline.runtime.log.Worker;
 import dev.tideline.runtime.query.Projection;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -24,6 +25,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -55,6 +57,7 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
     private final boolean alone;
     private volatile @Nullable SetupProblem fatal;
     private final Workers workers;
+    private final Worker standbyCheck;
 
     public Projector(
             ProjectorSettings settings,
@@ -91,6 +94,8 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
             return StreamThreadExceptionResponse.REPLACE_THREAD;
         });
         streams.start();
+        standbyCheck = new Worker("tideline-standby-check", this::rebuildStaleStandbys, () -> {});
+        standbyCheck.startAfter(log.firstUpkeepDelay());
     }
 
     @Override
@@ -124,12 +129,25 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
 
     @Override
     public void close() {
+        standbyCheck.close();
         streams.close(CloseOptions.timeout(TIME_TO_CLOSE)
                 .withGroupMembershipOperation(
                         alone
                                 ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
                                 : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
         replies.close(Duration.ofSeconds(1));
+    }
+
+    /** Such a standby would never serve, but it holds what was erased. Only its thread's end closes it. */
+    private Duration rebuildStaleStandbys() {
+        if (owned.stores().stream().anyMatch(StateDatabase::isStale)) {
+            LOG.warn("A standby has missed deletions, and will be rebuilt from Kafka");
+            int threads = streams.metadataForLocalThreads().size();
+            // A client whose last thread has gone stays up, and takes new ones.
+            IntStream.range(0, threads).forEach(thread -> streams.removeStreamThread());
+            IntStream.range(0, threads).forEach(thread -> streams.addStreamThread());
+        }
+        return log.upkeepInterval();
     }
 
     private Answer answer(int partition, Query query) {
@@ -172,7 +190,7 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
                 .addProcessor("engine", () -> new BatchProcessor(owned, engines), "operations")
                 .addStateStore(
                         Stores.keyValueStoreBuilder(
-                                new StateDatabase.Supplier(owned.compactors()), Serdes.ByteArray(), Serdes.ByteArray()),
+                                new StateDatabase.Supplier(owned.stores()), Serdes.ByteArray(), Serdes.ByteArray()),
                         "engine")
                 .addSink("out", topic, new ByteArraySerializer(), value, new SamePartition(), "engine");
     }

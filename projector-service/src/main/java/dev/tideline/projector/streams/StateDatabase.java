@@ -4,15 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tideline.projector.engine.Engine;
 import dev.tideline.projector.store.ByteStore;
+import dev.tideline.projector.store.Canary;
 import dev.tideline.runtime.disk.Compactor;
+import dev.tideline.runtime.disk.Key;
+import dev.tideline.runtime.disk.Ranges;
 import dev.tideline.runtime.log.Topics;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.internals.RocksDBStore;
@@ -21,23 +26,26 @@ import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.DBOptions;
 import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.springframework.util.FileSystemUtils;
 
 /** Streams' own RocksDB store, with the two things that it does not offer: word of each commit, and compaction on demand. */
 final class StateDatabase extends RocksDBStore {
     private static final String METRICS_SCOPE = "rocksdb";
 
-    private final Set<Compactor> openCompactors;
+    private final Set<StateDatabase> openStores;
+    private boolean stale;
     private volatile @Nullable Engine engine;
     private @Nullable LoggedStore rows;
     private @Nullable ColumnFamilyHandle family;
     private @Nullable Compactor compactor;
 
-    private StateDatabase(Set<Compactor> openCompactors) {
+    private StateDatabase(Set<StateDatabase> openStores) {
         super(Topics.PROJECTOR_STORE, METRICS_SCOPE);
-        this.openCompactors = openCompactors;
+        this.openStores = openStores;
     }
 
-    record Supplier(Set<Compactor> openCompactors) implements KeyValueBytesStoreSupplier {
+    record Supplier(Set<StateDatabase> openStores) implements KeyValueBytesStoreSupplier {
         @Override
         public String name() {
             return Topics.PROJECTOR_STORE;
@@ -45,7 +53,7 @@ final class StateDatabase extends RocksDBStore {
 
         @Override
         public KeyValueStore<Bytes, byte[]> get() {
-            return new StateDatabase(openCompactors);
+            return new StateDatabase(openStores);
         }
 
         @Override
@@ -56,10 +64,25 @@ final class StateDatabase extends RocksDBStore {
 
     /** Starts an engine on this database. {@code logged} is the same one inside Streams' wrappers. */
     Engine serve(KeyValueStore<byte[], byte[]> logged, Function<ByteStore, Engine> engines) {
+        if (isStale()) {
+            throw new ProcessorStateException(dbDir + " has missed deletions, and will be rebuilt from Kafka");
+        }
         rows = new LoggedStore(logged, database(), requireNonNull(family));
         Engine started = engines.apply(rows);
         engine = started;
         return started;
+    }
+
+    /** Whether it has missed deletions, which only one that is restoring can. It then deletes itself on closing. */
+    synchronized boolean isStale() {
+        if (engine == null && openStores.contains(this)) {
+            stale |= Canary.showsMissedDeletions(this::scan);
+        }
+        return stale;
+    }
+
+    Compactor compactor() {
+        return requireNonNull(compactor);
     }
 
     @Override
@@ -68,7 +91,7 @@ final class StateDatabase extends RocksDBStore {
         List<ColumnFamilyHandle> families = super.openRocksDB(options, main, others);
         family = families.get(0);
         compactor = new Compactor(database(), family);
-        openCompactors.add(compactor);
+        openStores.add(this);
         return families;
     }
 
@@ -90,10 +113,25 @@ final class StateDatabase extends RocksDBStore {
         if (served != null) {
             served.close();
         }
-        if (compactor != null && openCompactors.remove(compactor)) {
-            compactor.close();
+        if (openStores.remove(this)) {
+            compactor().close();
         }
-        super.close();
+        synchronized (this) {
+            super.close();
+            if (stale && !FileSystemUtils.deleteRecursively(dbDir)) {
+                throw new ProcessorStateException("Cannot delete " + dbDir);
+            }
+            stale = false;
+        }
+        engine = null;
+    }
+
+    private void scan(Key prefix, BiPredicate<Key, byte[]> visitor) {
+        try {
+            Ranges.scan(database(), requireNonNull(family), prefix, prefix.end(), visitor);
+        } catch (RocksDBException e) {
+            throw new ProcessorStateException("The projector's store could not be read", e);
+        }
     }
 
     private RocksDB database() {

@@ -67,17 +67,7 @@ public final class Janitor implements AutoCloseable {
         long firstKept = Offsets.since(
                 admin, partition, clock.millis() - windows.longest().toMillis());
         if (start < firstKept) {
-            Rewrites.replace(
-                    kafka,
-                    partition,
-                    start,
-                    firstKept,
-                    record -> Optional.of(new ProducerRecord<>(
-                            record.topic(),
-                            record.partition(),
-                            record.key(),
-                            null,
-                            EventRecords.expiryHeaders(record.headers()))));
+            Rewrites.replace(kafka, partition, start, firstKept, record -> Optional.of(EventRecords.expiry(record)));
             Offsets.deleteBefore(admin, partition, firstKept);
         }
     }

@@ -159,11 +159,6 @@ public final class Scrubber implements AutoCloseable {
         byte[] value = fate == ErasureOrders.Fate.STRIP
                 ? Erasures.strip(event).toBuilder().setRedacted(true).build().toByteArray()
                 : null;
-        return Optional.of(new ProducerRecord<>(
-                record.topic(),
-                record.partition(),
-                record.key(),
-                value,
-                EventRecords.redactionHeaders(record.headers())));
+        return Optional.of(EventRecords.redaction(record, value));
     }
 }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jose.jwk.source.ImmutableJWKSet;
 import com.nimbusds.jwt.SignedJWT;
 import dev.tideline.internal.Caller;
 import dev.tideline.runtime.capacity.Capacity;
@@ -29,9 +31,9 @@ import org.springframework.security.oauth2.jose.jws.SignatureAlgorithm;
 import org.springframework.security.oauth2.jwt.BadJwtException;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.jwt.JwtClaimNames;
+import org.springframework.security.oauth2.jwt.JwtDecoder;
 import org.springframework.security.oauth2.jwt.MappedJwtClaimSetConverter;
-import org.springframework.security.oauth2.jwt.NimbusReactiveJwtDecoder;
-import org.springframework.security.oauth2.jwt.ReactiveJwtDecoder;
+import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
 import reactor.core.publisher.Mono;
 
 /** Turns a bearer token into a caller. A signature is checked once in a while, and the expiry on every call. */
@@ -41,27 +43,35 @@ public final class Tokens {
 
     private static final int ENTRY_OVERHEAD_BYTES = 500;
 
-    private final Cache<String, Caller> verified = Caffeine.newBuilder()
+    /** Stands for {@code iat} among the claims, out of Spring's sight. */
+    private static final String ISSUED_AT = "tideline.iat";
+
+    private final Cache<String, Verified> verified = Caffeine.newBuilder()
             .maximumWeight(Capacity.heapBytes() / 32)
-            .weigher(
-                    (String token, Caller caller) -> ENTRY_OVERHEAD_BYTES + token.length() + caller.getSerializedSize())
+            .weigher((String token, Verified known) ->
+                    ENTRY_OVERHEAD_BYTES + token.length() + known.caller().getSerializedSize())
             .expireAfterWrite(Duration.ofMinutes(5))
             .executor(Runnable::run)
             .build();
-    private final @Nullable ReactiveJwtDecoder ownDecoder;
-    private final @Nullable ReactiveJwtDecoder issuerDecoder;
+    private final @Nullable JwtDecoder ownDecoder;
+    private final @Nullable IssuerKeys issuerKeys;
     private final IssuerSettings issuer;
     private final Clock clock;
+
+    /** {@code keys} are the issuer's as they were then; null for a token of our own. */
+    private record Verified(Caller caller, @Nullable JWKSet keys) {}
 
     public Tokens(AuthSettings auth, IssuerSettings issuer, Clock clock) {
         this.issuer = issuer;
         this.clock = clock;
         ownDecoder = auth.signingSecret()
                 .map(secret -> signatureOnly(
-                        NimbusReactiveJwtDecoder.withSecretKey(secret.key()).build()))
+                        NimbusJwtDecoder.withSecretKey(secret.key()).build()))
                 .orElse(null);
-        issuerDecoder = issuerDecoder(issuer);
-        if (ownDecoder == null && issuerDecoder == null) {
+        issuerKeys = issuer.issuerUri() == null
+                ? null
+                : new IssuerKeys(new IssuerDocuments(issuer.issuerUri(), issuer.jwkSetUri()).keys(), clock);
+        if (ownDecoder == null && issuerKeys == null) {
             throw new SetupProblem(
                     "No way to verify tokens: set TIDELINE_AUTH_SECRET or " + IssuerSettings.PREFIX + ".issuer-uri");
         }
@@ -73,32 +83,54 @@ public final class Tokens {
             return Mono.error(Code.UNAUTHENTICATED.because("the Authorization header must hold a Bearer token"));
         }
         String token = authorization.substring(BEARER.length()).strip();
-        Caller known = verified.getIfPresent(token);
-        if (known != null) {
-            return unexpired(known);
+        Verified known = verified.getIfPresent(token);
+        if (known == null) {
+            return verifyAndRemember(token);
         }
+        return known.keys() == null
+                ? unexpired(known.caller())
+                : requireNonNull(issuerKeys)
+                        .current()
+                        .flatMap(keys ->
+                                keys.equals(known.keys()) ? unexpired(known.caller()) : verifyAndRemember(token));
+    }
+
+    private Mono<Caller> verifyAndRemember(String token) {
         return Mono.defer(() -> verify(token))
                 .onErrorMap(Tokens::explain)
-                .doOnNext(caller -> verified.put(token, caller))
-                .flatMap(this::unexpired);
+                .doOnNext(known -> verified.put(token, known))
+                .flatMap(known -> unexpired(known.caller()));
     }
 
     private Mono<Caller> unexpired(Caller caller) {
         return clock.millis() < caller.getExpiresAtMs() ? Mono.just(caller) : Mono.error(TokenRules.expired());
     }
 
-    private Mono<Caller> verify(String token) {
+    private Mono<Verified> verify(String token) {
         boolean own;
         try {
             own = JWSAlgorithm.HS256.equals(SignedJWT.parse(token).getHeader().getAlgorithm());
         } catch (ParseException e) {
             throw Refusal.invalid("it is not a signed JWT");
         }
-        ReactiveJwtDecoder decoder = own ? ownDecoder : issuerDecoder;
-        if (decoder == null) {
+        if (own && ownDecoder != null) {
+            return Mono.just(new Verified(callerOf(ownDecoder.decode(token)), null));
+        }
+        if (own || issuerKeys == null) {
             throw Refusal.invalid("its algorithm is not accepted here");
         }
-        return decoder.decode(token).map(jwt -> callerOf(own ? jwt : fromIssuer(jwt)));
+        return issuerKeys
+                .current()
+                .map(keys -> verify(token, keys))
+                .onErrorResume(
+                        BadJwtException.class, miss -> issuerKeys.afterMiss().map(keys -> verify(token, keys)));
+    }
+
+    private Verified verify(String token, JWKSet keys) {
+        JwtDecoder decoder = signatureOnly(NimbusJwtDecoder.withJwkSource(new ImmutableJWKSet<>(keys))
+                .jwsAlgorithms(algorithms -> Collections.addAll(algorithms, SignatureAlgorithm.values()))
+                .build());
+        return new Verified(callerOf(fromIssuer(decoder.decode(token))), keys);
     }
 
     private Jwt fromIssuer(Jwt jwt) {
@@ -113,7 +145,7 @@ public final class Tokens {
     private Caller callerOf(Jwt jwt) {
         Instant expiresAt = jwt.getExpiresAt();
         Instant notBefore = jwt.getNotBefore();
-        Instant issuedAt = jwt.getIssuedAt();
+        Instant issuedAt = jwt.getClaimAsInstant(ISSUED_AT);
         if (expiresAt == null) {
             throw Refusal.invalid("it has no exp");
         }
@@ -156,36 +188,21 @@ public final class Tokens {
 
     private static Refusal explain(Throwable error) {
         if (error instanceof Refusal refusal) {
-            return Code.UNAUTHENTICATED.because("the token is not valid: " + refusal.getMessage());
+            return refusal.code() == Code.UNAVAILABLE
+                    ? refusal
+                    : Code.UNAUTHENTICATED.because("the token is not valid: " + refusal.getMessage());
         }
-        return error instanceof BadJwtException || error.getCause() instanceof IllegalArgumentException
-                ? Code.UNAUTHENTICATED.because("the token is not valid: its signature or its times are wrong")
-                : Code.UNAVAILABLE.because("the token's issuer cannot be reached for its keys");
+        return Code.UNAUTHENTICATED.because("the token is not valid: its signature or its times are wrong");
     }
 
-    private static @Nullable ReactiveJwtDecoder issuerDecoder(IssuerSettings issuer) {
-        if (issuer.issuerUri() == null) {
-            return null;
-        }
-        return signatureOnly(
-                issuer.jwkSetUri() == null
-                        ? NimbusReactiveJwtDecoder.withIssuerLocation(issuer.issuerUri())
-                                .build()
-                        : NimbusReactiveJwtDecoder.withJwkSetUri(issuer.jwkSetUri())
-                                .jwsAlgorithms(
-                                        algorithms -> Collections.addAll(algorithms, SignatureAlgorithm.values()))
-                                .build());
-    }
-
-    /** Spring's own checks allow a minute of leeway and make up a missing iat, which would outlive a revocation. */
-    private static ReactiveJwtDecoder signatureOnly(NimbusReactiveJwtDecoder decoder) {
+    /** Spring's own checks allow a minute of leeway, and make up a missing iat, which would outlive a revocation. They also refuse an iat after exp, which IssueToken may give once the clock has been set back. */
+    private static JwtDecoder signatureOnly(NimbusJwtDecoder decoder) {
         MappedJwtClaimSetConverter standard = MappedJwtClaimSetConverter.withDefaults(Map.of());
         decoder.setJwtValidator(jwt -> OAuth2TokenValidatorResult.success());
         decoder.setClaimSetConverter(claims -> {
             var converted = new HashMap<>(requireNonNull(standard.convert(claims)));
-            if (claims.get(JwtClaimNames.IAT) == null) {
-                converted.remove(JwtClaimNames.IAT);
-            }
+            converted.remove(JwtClaimNames.IAT);
+            converted.compute(ISSUED_AT, (name, given) -> claims.get(JwtClaimNames.IAT));
             return converted;
         });
         return decoder;

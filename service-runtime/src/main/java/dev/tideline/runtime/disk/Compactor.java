@@ -33,8 +33,12 @@ public final class Compactor implements AutoCloseable {
             return;
         }
         try {
+            // A stamp far ahead was made before the clock was set back.
             if (Files.exists(stamp)
-                    && Files.getLastModifiedTime(stamp).toInstant().plus(age).isAfter(now)) {
+                    && Duration.between(Files.getLastModifiedTime(stamp).toInstant(), now)
+                                    .abs()
+                                    .compareTo(age)
+                            < 0) {
                 return;
             }
             long sequence = db.getLatestSequenceNumber();

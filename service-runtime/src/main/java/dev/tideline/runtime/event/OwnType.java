@@ -37,6 +37,9 @@ public enum OwnType {
     MESSAGE_DELETED("message.deleted"),
     READ_STATE_UPDATED("read_state.updated");
 
+    /** Every type that is added here starts with this, so that it takes no name from a publisher. */
+    public static final String RESERVED_PREFIX = "tideline.";
+
     private static final Map<String, OwnType> BY_NAME =
             Arrays.stream(values()).collect(Collectors.toMap(OwnType::typeName, Function.identity()));
 

@@ -15,6 +15,10 @@ public final class TokenRules {
                 && caller.getIssuedAtEpochSecond() <= revocation.getThroughEpochSecond();
     }
 
+    public static Refusal outlivedItsTenant() {
+        return Code.UNAUTHENTICATED.because("the token was made before its tenant was deleted");
+    }
+
     public static Refusal revoked() {
         return Code.UNAUTHENTICATED.because("the token has been revoked");
     }
@@ -27,7 +31,12 @@ public final class TokenRules {
         return Code.PERMISSION_DENIED.because(Refusal.quote(caller.getSubject()) + " is not a member of this tenant");
     }
 
-    /** A client is not told whether a tenant exists. */
+    public static Refusal tenantDeleted(String tenant) {
+        return Code.NOT_FOUND.because(
+                "tenant " + Refusal.quote(tenant) + " was deleted; CreateTenant with a new token starts it afresh");
+    }
+
+    /** For a tenant that has never existed, which a client is not told. */
     public static Refusal noTenant(Caller caller) {
         return caller.getStaff()
                 ? Code.NOT_FOUND.because(

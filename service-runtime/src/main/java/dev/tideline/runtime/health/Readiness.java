@@ -24,6 +24,10 @@ public final class Readiness implements Routes, ApplicationListener<ContextClose
                 : checks.stream().flatMap(check -> check.problem().stream()).toList();
     }
 
+    public boolean isStopping() {
+        return stopping;
+    }
+
     @Override
     public void onApplicationEvent(ContextClosedEvent event) {
         stopping = true;

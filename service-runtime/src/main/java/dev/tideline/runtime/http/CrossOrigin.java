@@ -30,7 +30,8 @@ final class CrossOrigin {
             return false;
         }
         headers.setAccessControlAllowOrigin(origin);
-        headers.setAccessControlExposeHeaders(List.of("x-request-id", "retry-after", "grpc-status", "grpc-message"));
+        headers.setAccessControlExposeHeaders(
+                List.of("x-request-id", "retry-after", "www-authenticate", "grpc-status", "grpc-message"));
         if (!exchange.request().getMethod().equals(HttpMethod.OPTIONS)) {
             return false;
         }

@@ -8,7 +8,7 @@ import reactor.core.publisher.Mono;
 /** One route. A path that ends in a slash also serves everything below it. */
 public record Endpoint(Set<HttpMethod> methods, String path, Function<Exchange, Mono<Void>> handler) {
     public static Endpoint get(String path, Function<Exchange, Mono<Void>> handler) {
-        return new Endpoint(Set.of(HttpMethod.GET), path, handler);
+        return new Endpoint(Set.of(HttpMethod.GET, HttpMethod.HEAD), path, handler);
     }
 
     public static Endpoint post(String path, Function<Exchange, Mono<Void>> handler) {

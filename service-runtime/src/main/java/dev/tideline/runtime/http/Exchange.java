@@ -6,6 +6,7 @@ import dev.tideline.runtime.capacity.SharedBudget;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.json.JsonBytes;
+import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,10 +22,12 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
 import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.http.server.HttpServerResponse;
 
 /** One request and its response. */
 public final class Exchange {
@@ -40,6 +43,7 @@ public final class Exchange {
     private final Admission admission;
     private final ServerHttpResponse response;
     private final String requestId;
+    private final long startNanos = System.nanoTime();
     private volatile @Nullable Code failure;
 
     Exchange(ServerHttpRequest request, ServerHttpResponse response, String requestId, Resources resources) {
@@ -75,6 +79,10 @@ public final class Exchange {
 
     public String requestId() {
         return requestId;
+    }
+
+    public long ageNanos() {
+        return System.nanoTime() - startNanos;
     }
 
     public @Nullable String header(String name) {
@@ -145,6 +153,7 @@ public final class Exchange {
     public Mono<Void> sendUnsized(String contentType, ByteBuffer body) {
         hold(body);
         response.getHeaders().set(HttpHeaders.CONTENT_TYPE, contentType);
+        leaveUnsized();
         // Spring would give a Flux of one item a length.
         return body.remaining() <= Admission.SMALL_BYTES
                 ? response.writeWith(Flux.just(wrap(body), wrap(ByteBuffer.allocate(0))))
@@ -158,11 +167,17 @@ public final class Exchange {
 
     public Mono<Void> refuse(int status, Refusal refusal) {
         response.setRawStatusCode(status);
-        if (refusal.code() == Code.UNAUTHENTICATED) {
-            response.getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+        if (refusal.code() == Code.UNAUTHENTICATED
+                && !response.getHeaders().containsHeader(HttpHeaders.WWW_AUTHENTICATE)) {
+            response.getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, challenge());
         }
         noteFailure(refusal);
         return send(JSON, errorJson(refusal));
+    }
+
+    /** The {@code WWW-Authenticate} of RFC 6750. */
+    public String challenge() {
+        return "Bearer realm=\"tideline\"" + (authorization() == null ? "" : ", error=\"invalid_token\"");
     }
 
     /** For the log, the metrics and {@code Retry-After}, whichever way the protocol carries the error. */
@@ -186,6 +201,14 @@ public final class Exchange {
         }
         LoggerFactory.getLogger(Exchange.class).error("request_id={} failed", requestId, error);
         return Code.INTERNAL.because("internal error; the server's log has it under request id " + requestId);
+    }
+
+    /** HTTP/1.0 has no chunks, so there a body with no length ends with its connection. */
+    void leaveUnsized() {
+        HttpServerResponse served = ServerHttpResponseDecorator.getNativeResponse(response);
+        if (served.version().equals(HttpVersion.HTTP_1_0)) {
+            served.chunkedTransfer(false).keepAlive(false);
+        }
     }
 
     @Nullable

@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
@@ -65,6 +66,10 @@ public final class OpenResponse {
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")
                 // Tells nginx not to buffer.
                 .header("x-accel-buffering", "no");
+        if (exchange.request().getMethod().equals(HttpMethod.HEAD)) {
+            return exchange.response().setComplete();
+        }
+        exchange.leaveUnsized();
         Ending noted = reason -> {
             exchange.noteFailure(reason);
             return ending.finish(reason);

@@ -58,23 +58,29 @@ public final class Router implements HttpHandler {
 
     @Override
     public Mono<Void> handle(ServerHttpRequest request, ServerHttpResponse response) {
-        long startNanos = System.nanoTime();
+
         String given = Objects.requireNonNullElse(request.getHeaders().getFirst(REQUEST_ID), "");
         boolean usable = !given.isEmpty() && ACCEPTED_REQUEST_ID.matcher(given).matches();
         Exchange exchange = new Exchange(request, response, usable ? given : newRequestId(), resources);
         response.getHeaders().set(REQUEST_ID, exchange.requestId());
         Route route = find(request.getURI().getRawPath());
-        return Mono.defer(() -> usable || given.isEmpty()
+        Mono<Void> served = Mono.defer(() -> usable || given.isEmpty()
                         ? serve(route.endpoint(), exchange)
                         : Mono.error(Refusal.invalid("X-Request-Id must be at most 200 printable ASCII characters")))
                 .onErrorResume(error -> {
                     Refusal refusal = exchange.refusalFor(error);
                     return response.isCommitted() ? Mono.empty() : exchange.refuse(refusal);
-                })
+                });
+        // Spring drops the body of a HEAD, and with it the step that would have applied the status.
+        return (request.getMethod().equals(HttpMethod.HEAD) ? served.then(Mono.defer(response::setComplete)) : served)
                 .doFinally(signal -> {
                     exchange.admission().end();
-                    record(route, exchange, System.nanoTime() - startNanos);
+                    record(route, exchange, exchange.ageNanos());
                 });
+    }
+
+    public boolean servesService(String name) {
+        return routes.keySet().stream().anyMatch(path -> path.startsWith("/" + name + "/"));
     }
 
     private Route find(String path) {

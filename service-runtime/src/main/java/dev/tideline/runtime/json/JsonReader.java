@@ -11,6 +11,8 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
@@ -18,6 +20,8 @@ import tools.jackson.core.JsonToken;
 final class JsonReader {
     private static final Map<Descriptor, Map<String, FieldDescriptor>> FIELDS = new ConcurrentHashMap<>();
     private static final int LONGEST_INTEGER = 40;
+    /** BigDecimal would also take a plus sign, and the digits of any script. */
+    private static final Pattern NUMBER = Pattern.compile("-?[0-9]+(\\.[0-9]+)?([eE][+-]?[0-9]+)?");
 
     private JsonReader() {}
 
@@ -30,7 +34,7 @@ final class JsonReader {
             FieldDescriptor field = fields.get(name);
             if (field == null) {
                 throw Refusal.invalid(Refusal.quote(name) + " is not a field of "
-                        + builder.getDescriptorForType().getName());
+                        + builder.getDescriptorForType().getName() + namesOf(builder.getDescriptorForType()));
             }
             long bit = 1L << field.getIndex();
             if ((seen & bit) != 0) {
@@ -94,7 +98,8 @@ final class JsonReader {
 
     private static BigDecimal readInteger(JsonParser json) {
         String digits = json.getString();
-        if (digits.length() > LONGEST_INTEGER) {
+        if (digits.length() > LONGEST_INTEGER
+                || !(json.currentToken().isNumeric() || NUMBER.matcher(digits).matches())) {
             throw new NumberFormatException();
         }
         return new BigDecimal(digits);
@@ -133,5 +138,13 @@ final class JsonReader {
             fields.put(field.getJsonName(), field);
         }
         return fields;
+    }
+
+    private static String namesOf(Descriptor type) {
+        return type.getFields().isEmpty()
+                ? ", which has none"
+                : type.getFields().stream()
+                        .map(FieldDescriptor::getName)
+                        .collect(Collectors.joining(", ", "; they are ", ""));
     }
 }

@@ -4,6 +4,7 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Message;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.wire.WireReader;
+import java.util.function.Supplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -19,9 +20,13 @@ public final class ProtoJson {
     private ProtoJson() {}
 
     /** Refuses unknown fields, repeated names and wrong types with {@code invalid_argument}. */
-    @SuppressWarnings("unchecked") // A message's builder builds that message's class.
     public static <T extends Message> T parse(byte[] utf8, T prototype) {
-        try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), utf8)) {
+        return parse(() -> FACTORY.createParser(ObjectReadContext.empty(), utf8), prototype);
+    }
+
+    @SuppressWarnings("unchecked") // A message's builder builds that message's class.
+    public static <T extends Message> T parse(Supplier<JsonParser> tokens, T prototype) {
+        try (JsonParser json = tokens.get()) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 throw Refusal.invalid("expected a JSON object");
             }

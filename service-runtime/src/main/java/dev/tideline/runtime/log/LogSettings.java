@@ -9,14 +9,19 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
-/** {@code tideline.log}. {@code maxBytes} and {@code segmentBytes} are for each partition. */
+/**
+ * {@code tideline.log}. {@code maxBytes} and {@code segmentBytes} are for each partition.
+ *
+ * @param leaveToKafka the topic settings that are never set, for a Kafka that forbids them
+ */
 @ConfigurationProperties("tideline.log")
 public record LogSettings(
         @DefaultValue("4") int partitions,
         @DefaultValue("3") short replicas,
         @Nullable DataSize maxBytes,
         @DefaultValue("256MB") DataSize segmentBytes,
-        @DefaultValue("7d") Duration eraseWithin) {
+        @DefaultValue("7d") Duration eraseWithin,
+        @DefaultValue List<String> leaveToKafka) {
     private static final int ERASURE_STEPS = 8;
     private static final Duration LONGEST_UPKEEP_PAUSE = Duration.ofMinutes(5);
 
@@ -26,7 +31,7 @@ public record LogSettings(
         }
         // Kafka refuses a batch that is larger than a segment, and that would stop its partition for good.
         if (segmentBytes.toBytes() < Topics.MAX_RECORD_BYTES || segmentBytes.toGigabytes() >= 2) {
-            throw new SetupProblem("tideline.log.segment-bytes must be at least 12MB and less than 2GB");
+            throw new SetupProblem("tideline.log.segment-bytes must be at least 8MB and less than 2GB");
         }
         if (maxBytes != null && maxBytes.toBytes() < 1) {
             throw new SetupProblem("tideline.log.max-bytes must be above zero; leave it out for no limit");

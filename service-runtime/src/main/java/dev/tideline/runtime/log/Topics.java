@@ -21,8 +21,8 @@ public final class Topics {
     public static final String CHANGELOG = PROJECTOR_APPLICATION + "-" + PROJECTOR_STORE + "-changelog";
     public static final List<String> ALL = List.of(OPERATIONS, REPLIES, EVENTS, SIGNALS, ERASURES, CHANGELOG);
 
-    /** Every producer and topic takes records this large, and nothing larger is ever made. */
-    public static final int MAX_RECORD_BYTES = 12 * 1024 * 1024;
+    /** The most that managed Kafkas take. Nothing larger is ever made. */
+    public static final int MAX_RECORD_BYTES = 8 * 1024 * 1024;
 
     private Topics() {}
 

@@ -10,6 +10,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -22,11 +25,20 @@ final class Gzip {
     /** How far the format can shrink anything. */
     static final int MAX_RATIO = 1032;
 
+    private static final Pattern ACCEPTANCE = Pattern.compile("(?i)\\s*gzip\\s*(;\\s*q=(1|0\\.0*[1-9])[0-9.]*\\s*)?");
+
     private Gzip() {}
+
+    /** By the values of an Accept-Encoding header, in which a weight of 0 is a refusal. */
+    static boolean isAccepted(List<String> headers) {
+        return headers.stream()
+                .flatMap(header -> Stream.of(header.split(",", -1)))
+                .anyMatch(ACCEPTANCE.asMatchPredicate());
+    }
 
     /** The limit on a request applies to what it inflates to. */
     static byte[] inflate(byte[] bytes, @Nullable String compression) {
-        if (compression == null || compression.equals("identity")) {
+        if (compression == null || compression.equalsIgnoreCase("identity")) {
             return bytes;
         }
         if (!compression.equalsIgnoreCase(NAME)) {

@@ -14,9 +14,8 @@ import dev.tideline.runtime.http.Endpoint;
 import dev.tideline.runtime.http.Exchange;
 import dev.tideline.runtime.http.OpenResponse;
 import dev.tideline.v1.OperationResponse;
-import java.time.Duration;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -62,10 +61,7 @@ public final class Procedures {
 
     public Endpoint unary(MethodDescriptor method, Message prototype, Unary handler) {
         return endpoint(method, prototype, (exchange, type, call, request) -> {
-            Optional<Duration> timeout = type.protocol().timeout(exchange);
-            Mono<byte[]> response = handler.call(call, request);
-            return timeout.map(limit -> response.timeout(limit, Mono.error(Procedures::deadlinePassed)))
-                    .orElse(response)
+            return beforeDeadline(exchange, type, handler.call(call, request))
                     .flatMap(wire -> prepareAnswer(exchange, type, method, wire))
                     // A slow reader would otherwise keep the message in memory beside its encoding.
                     .onTerminateDetach()
@@ -75,18 +71,33 @@ public final class Procedures {
 
     public Endpoint streaming(MethodDescriptor method, Message prototype, Streaming handler) {
         return endpoint(method, prototype, (exchange, type, call, request) -> {
-            Optional<Duration> timeout = type.protocol().timeout(exchange);
-            return handler.open(call, request, type.encoding())
+            return beforeDeadline(exchange, type, handler.open(call, request, type.encoding()))
                     .onTerminateDetach()
                     .flatMap(writer -> OpenResponse.open(
                             exchange, type.name(), reason -> type.protocol().finish(exchange, reason), response -> {
-                                timeout.ifPresent(limit -> response.endAfter(limit, deadlinePassed()));
+                                type.protocol()
+                                        .timeLeft(exchange)
+                                        .ifPresent(limit -> response.endAfter(limit, deadlinePassed()));
                                 writer.accept(response);
                             }));
         });
     }
 
     private Endpoint endpoint(MethodDescriptor method, Message prototype, Body body) {
+        return route(
+                method,
+                (exchange, type) -> beforeDeadline(exchange, type, exchange.caller(tokens))
+                        .flatMap(caller -> type.protocol()
+                                .readMessage(exchange)
+                                .flatMap(bytes -> body.serve(
+                                        exchange,
+                                        type,
+                                        callOf(caller, exchange),
+                                        type.encoding().decode(bytes, prototype)))));
+    }
+
+    /** Picks the protocol, and gives any error in its form. */
+    static Endpoint route(MethodDescriptor method, BiFunction<Exchange, ContentType, Mono<Void>> handler) {
         boolean streams = method.isServerStreaming();
         return Endpoint.post("/" + method.getService().getFullName() + "/" + method.getName(), exchange -> {
             ContentType type = ContentType.of(exchange.header(HttpHeaders.CONTENT_TYPE));
@@ -97,14 +108,7 @@ public final class Procedures {
                         Refusal.invalid(
                                 "Content-Type must be " + family + "json, " + family + "proto, or a gRPC type"));
             }
-            return exchange.caller(tokens)
-                    .flatMap(caller -> type.protocol()
-                            .readMessage(exchange)
-                            .flatMap(bytes -> body.serve(
-                                    exchange,
-                                    type,
-                                    callOf(caller, exchange),
-                                    type.encoding().decode(bytes, prototype))))
+            return Mono.defer(() -> handler.apply(exchange, type))
                     .onErrorResume(
                             error -> !exchange.response().isCommitted(),
                             error -> type.protocol().refuse(exchange, type.name(), exchange.refusalFor(error)));
@@ -132,6 +136,13 @@ public final class Procedures {
                                 && method.getOutputType().equals(OperationResponse.getDescriptor()),
                         error -> Code.UNAVAILABLE.because("the operation was applied, but " + error.getMessage()
                                 + ": retry it with the same Idempotency-Key"));
+    }
+
+    private static <T> Mono<T> beforeDeadline(Exchange exchange, ContentType type, Mono<T> work) {
+        return type.protocol()
+                .timeLeft(exchange)
+                .map(left -> work.timeout(left, Mono.error(Procedures::deadlinePassed)))
+                .orElse(work);
     }
 
     private static Call callOf(Caller caller, Exchange exchange) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tideline.runtime.event.Names;
+import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.http.Admission;
 import dev.tideline.runtime.http.Exchange;
@@ -13,12 +14,12 @@ import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.web.util.UriUtils;
@@ -35,6 +36,9 @@ enum Protocol {
     GRPC_WEB("grpc-encoding", "grpc-accept-encoding");
 
     private static final int WORTH_COMPRESSING_BYTES = 4096;
+    /** A longer timeout is none. Timers count nanoseconds, and would overflow. */
+    private static final Duration LONGEST_TIMEOUT = Duration.ofDays(36_500);
+
     private static final Pattern CONNECT_TIMEOUT = Pattern.compile("[0-9]{1,10}");
     private static final Pattern GRPC_TIMEOUT = Pattern.compile("([0-9]{1,8})([HMSmun])");
     private static final Map<String, TimeUnit> GRPC_UNITS = Map.of(
@@ -92,24 +96,29 @@ enum Protocol {
                 .map(frame -> Frames.unwrap(frame, compression));
     }
 
-    Optional<Duration> timeout(Exchange exchange) {
+    /** Of the timeout that the caller has given, which counts from the request's arrival. */
+    Optional<Duration> timeLeft(Exchange exchange) {
         boolean connect = this == CONNECT_UNARY || this == CONNECT_STREAM;
         String name = connect ? "connect-timeout-ms" : "grpc-timeout";
-        return Optional.ofNullable(exchange.header(name)).map(value -> {
-            Matcher parts = (connect ? CONNECT_TIMEOUT : GRPC_TIMEOUT).matcher(value);
-            if (!parts.matches()) {
-                throw Names.wrong(name, "a timeout", value);
-            }
-            return Duration.ofMillis(
-                    connect
-                            ? Long.parseLong(value)
-                            : requireNonNull(GRPC_UNITS.get(parts.group(2))).toMillis(Long.parseLong(parts.group(1))));
-        });
+        return Optional.ofNullable(exchange.header(name))
+                .map(value -> {
+                    Matcher parts = (connect ? CONNECT_TIMEOUT : GRPC_TIMEOUT).matcher(value);
+                    if (!parts.matches()) {
+                        throw Names.wrong(name, "a timeout", value);
+                    }
+                    return Duration.ofMillis(
+                            connect
+                                    ? Long.parseLong(value)
+                                    : requireNonNull(GRPC_UNITS.get(parts.group(2)))
+                                            .toMillis(Long.parseLong(parts.group(1))));
+                })
+                .filter(timeout -> timeout.compareTo(LONGEST_TIMEOUT) < 0)
+                .map(timeout -> Duration.ofNanos(Math.max(0, timeout.toNanos() - exchange.ageNanos())));
     }
 
     Mono<Void> respond(Exchange exchange, String contentType, ByteBuffer message) {
         boolean compress = message.remaining() >= WORTH_COMPRESSING_BYTES
-                && Objects.requireNonNullElse(exchange.header(acceptHeader), "").contains(Gzip.NAME);
+                && Gzip.isAccepted(exchange.request().getHeaders().getOrEmpty(acceptHeader));
         ByteBuffer body = compress ? Gzip.deflate(message) : message;
         Mono<Void> sent = this == CONNECT_UNARY
                 ? exchange.send(contentType, body)
@@ -123,10 +132,28 @@ enum Protocol {
     }
 
     Mono<Void> refuse(Exchange exchange, String contentType, Refusal refusal) {
+        HttpHeaders headers = exchange.response().getHeaders();
+        if (refusal.code() == Code.UNIMPLEMENTED) {
+            headers.set(acceptHeader, Gzip.NAME);
+        }
         if (this == CONNECT_UNARY) {
             return exchange.refuse(refusal);
         }
         exchange.noteFailure(refusal);
+        if (this == GRPC) {
+            // Trailers-Only: a client that has had headers of their own takes the call for begun, and does not retry
+            // it.
+            headers.set(HttpHeaders.CONTENT_TYPE, contentType);
+            headers.set("grpc-status", Integer.toString(refusal.code().number()));
+            headers.set("grpc-message", UriUtils.encode(refusal.getMessage(), UTF_8));
+            if (refusal.code() == Code.RESOURCE_EXHAUSTED) {
+                // A negative value says that a retry would not help.
+                headers.set(
+                        "grpc-retry-pushback-ms",
+                        Integer.toString(refusal.retryAfterSeconds() > 0 ? 1000 * refusal.retryAfterSeconds() : -1));
+            }
+            return exchange.response().setComplete();
+        }
         return exchange.sendUnsized(contentType, ByteBuffer.wrap(finish(exchange, refusal)));
     }
 

@@ -43,8 +43,19 @@ public record Reflection(Mono<FileDescriptorSet> schema) implements Routes {
         Protocol protocol = type.protocol();
         Flux<byte[]> answers = protocol.readMessages(exchange, MAX_QUESTION_BYTES)
                 .map(bytes -> (ReflectionRequest) Encoding.BINARY.decode(bytes, ReflectionRequest.getDefaultInstance()))
-                .concatMap(question -> schema.map(
-                        files -> Frames.wrap(0, answer(question, files).build().toByteArray())))
+                .concatMap(question -> schema.map(files -> Frames.wrap(
+                        0,
+                        answer(
+                                        question,
+                                        files.toBuilder()
+                                                .addFile(HealthService.SERVICE
+                                                        .getFile()
+                                                        .toProto())
+                                                .build())
+                                .setValidHost(question.getHost())
+                                .setOriginalRequest(question)
+                                .build()
+                                .toByteArray())))
                 .concatWith(Mono.fromSupplier(() -> protocol.finish(exchange, null)))
                 .onErrorResume(error -> Mono.just(protocol.finish(exchange, exchange.refusalFor(error))));
         ServerHttpResponse response = exchange.response();
@@ -77,8 +88,20 @@ public record Reflection(Mono<FileDescriptorSet> schema) implements Routes {
                 .filter(wanted)
                 .findAny()
                 .map(file -> ReflectionResponse.newBuilder()
-                        .setFiles(ReflectionResponse.Files.newBuilder().addFiles(file.toByteString())))
+                        .setFiles(ReflectionResponse.Files.newBuilder()
+                                .addAllFiles(withImports(file, schema)
+                                        .distinct()
+                                        .map(FileDescriptorProto::toByteString)
+                                        .toList())))
                 .orElseGet(Reflection::notFound);
+    }
+
+    private static Stream<FileDescriptorProto> withImports(FileDescriptorProto file, FileDescriptorSet schema) {
+        return Stream.concat(
+                Stream.of(file),
+                schema.getFileList().stream()
+                        .filter(other -> file.getDependencyList().contains(other.getName()))
+                        .flatMap(imported -> withImports(imported, schema)));
     }
 
     private static boolean declares(FileDescriptorProto file, String symbol) {

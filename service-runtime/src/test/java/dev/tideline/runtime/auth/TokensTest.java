@@ -4,14 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.JWSSigner;
+import com.nimbusds.jose.crypto.ECDSASigner;
 import com.nimbusds.jose.crypto.MACSigner;
 import com.nimbusds.jose.crypto.RSASSASigner;
+import com.nimbusds.jose.jwk.Curve;
+import com.nimbusds.jose.jwk.ECKey;
 import com.nimbusds.jose.jwk.JWKSet;
 import com.nimbusds.jose.jwk.RSAKey;
+import com.nimbusds.jose.jwk.gen.ECKeyGenerator;
 import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.PlainJWT;
@@ -27,12 +32,16 @@ import dev.tideline.v1.TokenRevocation;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -49,7 +58,12 @@ class TokensTest {
     private static HttpServer issuer;
     private static String issuerUri;
 
-    private Instant now = Instant.ofEpochSecond(NOW);
+    private final AtomicInteger fetches = new AtomicInteger();
+
+    /** Null while the issuer is down. */
+    private volatile JWKSet published = new JWKSet(issuerKey);
+
+    private volatile Instant now = Instant.ofEpochSecond(NOW);
     private final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
     private Tokens tokens = new Tokens(new AuthSettings(SECRET), NO_ISSUER, clock);
 
@@ -178,9 +192,81 @@ class TokensTest {
     @Test
     void anIssuerThatIsDownIsNotTheCallersFault() throws JOSEException {
         trustOnly(issuerUri + "/down");
-        String token = fromIssuer(issuerKey, issuerUri, "tideline");
+        assertUnavailable(fromIssuer(issuerKey, issuerUri, "tideline"));
+    }
 
-        assertThatThrownBy(() -> accept(token)).hasFieldOrPropertyWithValue("code", Code.UNAVAILABLE);
+    @Test
+    void aDiscoveryDocumentThatIsMissingIsNotTheCallersFault() throws JOSEException {
+        tokens = new Tokens(
+                new AuthSettings(null), new IssuerSettings(issuerUri + "/down", null, List.of("tideline")), clock);
+
+        assertUnavailable(fromIssuer(issuerKey, issuerUri + "/down", "tideline"));
+    }
+
+    @Test
+    void aSilentIssuerIsGivenUpOn() throws IOException, JOSEException {
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            trustOnly("http://localhost:" + silent.getLocalPort());
+
+            assertUnavailable(fromIssuer(issuerKey, issuerUri, "tideline"));
+        }
+    }
+
+    @Test
+    void aWithdrawnKeyIsRefusedWithinAMinuteEvenForAKnownToken() throws JOSEException {
+        String token = trustChangingKeys();
+        published = new JWKSet(new ECKeyGenerator(Curve.P_256).generate());
+
+        now = now.plusSeconds(60);
+
+        assertRefused(token, "signature");
+    }
+
+    @Test
+    void aNewKeyOfAnotherAlgorithmWorksAtOnce() throws JOSEException {
+        trustChangingKeys();
+        ECKey next = new ECKeyGenerator(Curve.P_256).generate();
+        published = new JWKSet(next);
+
+        assertThat(accept(sign(
+                                JWSAlgorithm.ES256,
+                                new ECDSASigner(next),
+                                claims().issuer(issuerUri).audience("tideline")))
+                        .getTenant())
+                .isEqualTo("acme");
+    }
+
+    @Test
+    void unknownKeysCannotKeepTheIssuerBusy() throws JOSEException {
+        trustChangingKeys();
+        ECDSASigner stranger = new ECDSASigner(new ECKeyGenerator(Curve.P_256).generate());
+
+        for (int number = 0; number < 20; number++) {
+            SignedJWT token = new SignedJWT(
+                    new JWSHeader.Builder(JWSAlgorithm.ES256)
+                            .keyID("k" + number)
+                            .build(),
+                    claims().build());
+            token.sign(stranger);
+            assertRefused(token.serialize(), "signature");
+        }
+
+        assertThat(fetches).hasValue(2);
+    }
+
+    @Test
+    void knownKeysOutlastAShortOutageOnly() throws JOSEException {
+        String token = trustChangingKeys();
+        published = null;
+
+        now = now.plus(Duration.ofMinutes(9));
+        assertThat(accept(token).getTenant()).isEqualTo("acme");
+        now = now.plus(Duration.ofMinutes(2));
+        assertUnavailable(token);
+
+        published = new JWKSet(issuerKey);
+        now = now.plusSeconds(5);
+        assertThat(accept(token).getTenant()).isEqualTo("acme");
     }
 
     @Test
@@ -193,6 +279,31 @@ class TokensTest {
 
     private void trustOnly(String keysUri) {
         tokens = new Tokens(new AuthSettings(null), new IssuerSettings(issuerUri, keysUri, List.of("tideline")), clock);
+    }
+
+    /** Returns a long-lived token that has been accepted once. */
+    @CanIgnoreReturnValue
+    private String trustChangingKeys() throws JOSEException {
+        String path = "/" + UUID.randomUUID();
+        issuer.createContext(path, exchange -> {
+            try (exchange) {
+                fetches.incrementAndGet();
+                JWKSet keys = published;
+                exchange.sendResponseHeaders(keys == null ? 503 : 200, 0);
+                exchange.getResponseBody().write(String.valueOf(keys).getBytes(UTF_8));
+            }
+        });
+        trustOnly(issuerUri + path);
+        String token = sign(
+                JWSAlgorithm.RS256,
+                new RSASSASigner(issuerKey),
+                claims().issuer(issuerUri).audience("tideline").claim("exp", NOW + 3600));
+        accept(token);
+        return token;
+    }
+
+    private void assertUnavailable(String token) {
+        assertThatThrownBy(() -> accept(token)).hasFieldOrPropertyWithValue("code", Code.UNAVAILABLE);
     }
 
     private Caller accept(String token) {

@@ -4,7 +4,7 @@ package dev.tideline.cli.upload;
 public final class BadLine extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    BadLine(long line, String reason) {
-        super("line " + line + ": " + reason);
+    BadLine(Position position, String reason) {
+        super(position + ": " + reason);
     }
 }

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.ExtensionRegistryLite;
+import dev.tideline.client.TidelineClient;
 import dev.tideline.v1.NewEvent;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,14 +19,13 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A whole input that has passed its checks. It waits in a temporary file, since a pipe cannot be read twice. */
-public final class CheckedInput implements Closeable {
+public final class CheckedInput extends Input implements Closeable {
     private static final int BUFFER_BYTES = 1 << 16;
 
     private final FileChannel spool;
     private final CodedInputStream spooled;
     private final NamedScopes scopes = new NamedScopes();
     private NewEvent first = NewEvent.getDefaultInstance();
-    private long skipped;
     private long size;
 
     private CheckedInput() throws IOException {
@@ -36,13 +36,12 @@ public final class CheckedInput implements Closeable {
     /**
      * Reads to the end, or throws {@link BadLine}.
      *
-     * @param fromLine earlier lines are checked, but left out
      * @param progress told how many events are checked so far
      */
-    public static CheckedInput read(InputStream ndjson, long fromLine, LongConsumer progress) throws IOException {
+    public static CheckedInput read(InputStream json, Start start, LongConsumer progress) throws IOException {
         CheckedInput input = new CheckedInput();
         try {
-            input.fill(new NdjsonReader(ndjson), fromLine, progress);
+            input.fill(new EventReader(json), start, progress);
             return input;
         } catch (IOException | RuntimeException e) {
             input.close();
@@ -50,18 +49,19 @@ public final class CheckedInput implements Closeable {
         }
     }
 
-    private void fill(NdjsonReader reader, long fromLine, LongConsumer progress) throws IOException {
+    private void fill(EventReader reader, Start start, LongConsumer progress) throws IOException {
         CodedOutputStream out = CodedOutputStream.newInstance(Channels.newOutputStream(spool), BUFFER_BYTES);
         for (NumberedEvent next = reader.next(); next != null; next = reader.next()) {
-            if (skipped + size == 0) {
+            if (next.position().event() == 1) {
                 first = next.event();
             }
-            if (next.line() < fromLine) {
-                skipped++;
+            if (start.isAfter(next.position())) {
                 continue;
             }
             scopes.note(next);
-            out.writeInt64NoTag(next.line());
+            out.writeInt64NoTag(next.position().line());
+            out.writeInt64NoTag(next.position().event());
+            out.writeBoolNoTag(next.position().lineIsShared());
             out.writeMessageNoTag(next.event());
             progress.accept(++size);
         }
@@ -74,21 +74,22 @@ public final class CheckedInput implements Closeable {
         return size;
     }
 
-    /** How many events lie before the starting line. */
-    long skipped() {
-        return skipped;
+    /** What a later run knows this input by, when it has no name: its first event, sent or left out. */
+    public byte[] identity() {
+        return first.toByteArray();
     }
 
-    /** The input's first event, skipped or not. */
-    NewEvent first() {
-        return first;
+    /** Throws {@link BadLine} for the first brand, workspace or member that the server does not have. */
+    public void confirmScopes(TidelineClient client) {
+        scopes.confirm(client);
     }
 
-    NamedScopes scopes() {
-        return scopes;
+    @Override
+    boolean isReady() {
+        return true;
     }
 
-    /** Null at the end. */
+    @Override
     @Nullable
     NumberedEvent next() throws IOException {
         // Protobuf would otherwise stop at 2 GiB.
@@ -96,7 +97,7 @@ public final class CheckedInput implements Closeable {
         return spooled.isAtEnd()
                 ? null
                 : new NumberedEvent(
-                        spooled.readInt64(),
+                        new Position(spooled.readInt64(), spooled.readInt64(), spooled.readBool()),
                         spooled.readMessage(NewEvent.parser(), ExtensionRegistryLite.getEmptyRegistry()));
     }
 

@@ -1,69 +1,143 @@
 package dev.tideline.cli.upload;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.tideline.client.EventBatch;
 import dev.tideline.ingest.shape.EventShape;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.json.ProtoJson;
+import dev.tideline.v1.Actor;
 import dev.tideline.v1.NewEvent;
-import tools.jackson.core.JacksonException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
-/** One line's event: proto3 JSON, except that {@code payload} may be an object as well as a string. */
+/** One event as people write it: proto3 JSON, but for the case of names, the form of times, numbers as ids, and an object as the payload. */
 final class EventJson {
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .build())
-            .build();
+    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+    private static final String OCCURRED_AT = "occurred_at";
+
+    /** As a table writes an id in a column that has gaps. A longer one may have lost digits. */
+    private static final Pattern WHOLE_FLOAT = Pattern.compile("(-?[0-9]{1,15})\\.0+");
+
+    private static final Map<String, String> FIELDS = Stream.of(NewEvent.getDescriptor(), Actor.getDescriptor())
+            .flatMap(type -> type.getFields().stream())
+            .map(FieldDescriptor::getName)
+            .collect(Collectors.toMap(EventJson::folded, name -> name));
 
     private EventJson() {}
 
-    static NewEvent parse(String line) {
-        NewEvent event = EventShape.canonical(read(line));
+    /** Reads the object whose start is the current token. */
+    static NewEvent read(JsonParser json, InputText text) {
+        long start = json.currentTokenLocation().getCharOffset();
+        text.forgetBefore(start);
+        ObjectNode fields = readObject(json, text);
+        var unused = text.between(start, json.currentLocation().getCharOffset());
+        if (fields.has("scope") && fields.path("object").asString("").equals("event")) {
+            unwrapFeedItem(fields);
+        }
+        if (fields.hasNonNull(OCCURRED_AT) && fields.get(OCCURRED_AT).isValueNode()) {
+            fields.put(
+                    OCCURRED_AT, TimeSpellings.asRfc3339(fields.get(OCCURRED_AT).asString()));
+        }
+        NewEvent event = EventShape.canonical(
+                ProtoJson.parse(() -> fields.traverse(ObjectReadContext.empty()), NewEvent.getDefaultInstance()));
         if (!EventBatch.fitsAlone(event)) {
             throw Refusal.invalid("the event is larger than the limit of 4 MiB a request");
         }
         return event;
     }
 
-    /** A payload object is cut out as text, so that no number is ever converted. */
-    private static NewEvent read(String line) {
-        int start = 0;
-        int end = 0;
-        try (JsonParser json = JSON.createParser(ObjectReadContext.empty(), line)) {
-            if (json.nextToken() != JsonToken.START_OBJECT) {
-                throw Refusal.invalid("expected one JSON object on each line");
+    private static ObjectNode readObject(JsonParser json, InputText text) {
+        boolean outermost = json.streamReadContext().getNestingDepth() <= 2;
+        ObjectNode fields = NODES.objectNode();
+        for (String given = json.nextName(); given != null; given = json.nextName()) {
+            String name = FIELDS.getOrDefault(folded(given), given);
+            json.nextToken();
+            if (fields.replace(
+                            name, outermost && name.equals("payload") ? readPayload(json, text) : readValue(json, text))
+                    != null) {
+                throw Refusal.invalid(Refusal.quote(given) + " is given twice");
             }
-            for (String name = json.nextName(); name != null; name = json.nextName()) {
-                JsonToken value = json.nextToken();
-                if (name.equals("payload") && value == JsonToken.START_OBJECT && end == 0) {
-                    start = (int) json.currentTokenLocation().getCharOffset();
-                    end = (int) json.skipChildren().currentLocation().getCharOffset();
-                } else if (name.equals("payload") && (value == JsonToken.START_ARRAY || value.isNumeric())) {
-                    throw Refusal.invalid("payload must be a JSON object");
-                } else {
-                    json.skipChildren();
-                }
-            }
-        } catch (JacksonException e) {
-            throw Refusal.invalid("malformed JSON: " + ProtoJson.describe(e));
         }
-        if (end == 0) {
-            return strictly(line);
-        }
-        return strictly(line.substring(0, start) + "null" + line.substring(end)).toBuilder()
-                .setPayload(line.substring(start, end))
-                .build();
+        return fields;
     }
 
-    private static NewEvent strictly(String json) {
-        return ProtoJson.parse(json.getBytes(UTF_8), NewEvent.getDefaultInstance());
+    private static JsonNode readValue(JsonParser json, InputText text) {
+        return switch (json.currentToken()) {
+            case START_OBJECT -> readObject(json, text);
+            case START_ARRAY -> {
+                ArrayNode items = NODES.arrayNode();
+                while (json.nextToken() != JsonToken.END_ARRAY) {
+                    items.add(readValue(json, text));
+                }
+                yield items;
+            }
+            case VALUE_NUMBER_FLOAT -> {
+                Matcher whole = WHOLE_FLOAT.matcher(json.getString());
+                yield whole.matches() ? NODES.stringNode(whole.group(1)) : NODES.numberNode(json.getDoubleValue());
+            }
+            case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(json.getBooleanValue());
+            case VALUE_NULL -> NODES.nullNode();
+            default -> NODES.stringNode(json.getString());
+        };
+    }
+
+    /** An object is cut out as text, so that no number is ever converted. */
+    private static JsonNode readPayload(JsonParser json, InputText text) {
+        if (json.currentToken() == JsonToken.START_ARRAY || json.currentToken().isNumeric()) {
+            throw Refusal.invalid("payload must be a JSON object");
+        }
+        if (json.currentToken() != JsonToken.START_OBJECT) {
+            return readValue(json, text);
+        }
+        long start = json.currentTokenLocation().getCharOffset();
+        String written =
+                text.between(start, json.skipChildren().currentLocation().getCharOffset());
+        return NODES.stringNode(written.indexOf('\n') < 0 ? written : withoutLayout(written));
+    }
+
+    /** The indents and line ends of a pretty-printed payload are the file's, not the event's. */
+    private static String withoutLayout(String json) {
+        StringBuilder compact = new StringBuilder();
+        boolean inString = false;
+        boolean escaped = false;
+        for (int at = 0; at < json.length(); at++) {
+            char next = json.charAt(at);
+            if (inString || next > ' ') {
+                compact.append(next);
+            }
+            inString ^= next == '"' && !escaped;
+            escaped = next == '\\' && !escaped;
+        }
+        return compact.toString();
+    }
+
+    /** What {@code tail} prints. */
+    private static void unwrapFeedItem(ObjectNode item) {
+        if (item.path("scope").asString("").equals("self") && !item.hasNonNull("member_id")) {
+            throw Refusal.invalid("a feed item in the scope self does not say whose it is: add member_id");
+        }
+        if (item.hasNonNull("brand_id")) {
+            item.remove("workspace_id");
+        }
+        if (item.remove("data") instanceof ObjectNode data) {
+            item.setAll(data);
+        }
+        item.remove(List.of("id", "object", "scope", "request_id"));
+    }
+
+    private static String folded(String name) {
+        return name.replace("_", "").toLowerCase(Locale.ROOT);
     }
 }

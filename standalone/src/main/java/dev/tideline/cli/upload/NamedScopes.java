@@ -23,13 +23,13 @@ final class NamedScopes {
 
     private record Scope(String kind, String id) {}
 
-    private final Map<Scope, Long> unconfirmed = new LinkedHashMap<>();
+    private final Map<Scope, Position> unconfirmed = new LinkedHashMap<>();
 
     void note(NumberedEvent numbered) {
         NewEvent event = numbered.event();
-        note(BRAND, event.getBrandId().toLowerCase(Locale.ROOT), numbered.line());
-        note(WORKSPACE, event.getWorkspaceId().toLowerCase(Locale.ROOT), numbered.line());
-        note(MEMBER, event.getMemberId(), numbered.line());
+        note(BRAND, event.getBrandId().toLowerCase(Locale.ROOT), numbered.position());
+        note(WORKSPACE, event.getWorkspaceId().toLowerCase(Locale.ROOT), numbered.position());
+        note(MEMBER, event.getMemberId(), numbered.position());
     }
 
     /** Throws for the first line whose scope the server does not list. */
@@ -56,7 +56,7 @@ final class NamedScopes {
             return page.getNextPageToken();
         });
         if (!unconfirmed.isEmpty()) {
-            Map.Entry<Scope, Long> first = unconfirmed.entrySet().iterator().next();
+            Map.Entry<Scope, Position> first = unconfirmed.entrySet().iterator().next();
             throw new BadLine(
                     first.getValue(),
                     "there is no " + first.getKey().kind() + " "
@@ -64,9 +64,9 @@ final class NamedScopes {
         }
     }
 
-    private void note(String kind, String id, long line) {
+    private void note(String kind, String id, Position position) {
         if (!id.isEmpty()) {
-            unconfirmed.putIfAbsent(new Scope(kind, id), line);
+            unconfirmed.putIfAbsent(new Scope(kind, id), position);
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.tideline.cli.upload;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tideline.client.ErrorCode;
 import dev.tideline.client.EventBatch;
 import dev.tideline.client.Query;
@@ -17,7 +15,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
- * Sends a checked input in order, a batch at a time.
+ * Sends an input in order, a batch at a time.
  *
  * <p>A batch's key is the input's name and the batch's position, and leaves the batch's content out. The server then
  * answers an identical batch as before and refuses a changed one, where a key made from content would double it.
@@ -27,9 +25,9 @@ public final class Upload {
      * How far the upload has come.
      *
      * @param repeated events that an earlier run had published
-     * @param throughLine the last line that is known to be published, or 0
+     * @param throughEvent the number of the input's last event that is known to be published, or 0
      */
-    public record Progress(long published, long repeated, long throughLine, long lastSeq) {
+    public record Progress(long published, long repeated, long throughEvent, long lastSeq) {
         public static final Progress NONE = new Progress(0, 0, 0, 0);
 
         public long events() {
@@ -38,23 +36,23 @@ public final class Upload {
     }
 
     private final TidelineClient client;
-    private final CheckedInput input;
+    private final Input input;
     private final UUID inputId;
     private final Consumer<String> notes;
     private final List<NumberedEvent> unsent = new ArrayList<>();
     private Progress progress = Progress.NONE;
     private long headBefore;
 
-    /** With an empty name, the input is known by its first event. A note explains a long pause. */
-    public Upload(TidelineClient client, CheckedInput input, String name, Consumer<String> notes) {
+    /** Runs with the same {@code identity} double nothing. A note explains a long pause. */
+    public Upload(TidelineClient client, Input input, byte[] identity, Consumer<String> notes) {
         this.notes = notes;
         this.client = client;
         this.input = input;
-        this.inputId = UUID.nameUUIDFromBytes(name.isEmpty() ? input.first().toByteArray() : name.getBytes(UTF_8));
+        this.inputId = UUID.nameUUIDFromBytes(identity);
     }
 
     public Progress run(Consumer<Progress> listener) throws IOException {
-        input.scopes().confirm(client);
+
         headBefore = client.read(Query.GET_STATE, GetStateRequest.getDefaultInstance())
                 .getSeq();
         for (PublishRequest batch = nextBatch(); batch.getEventsCount() > 0; batch = nextBatch()) {
@@ -72,7 +70,11 @@ public final class Upload {
                 return batch.request();
             }
         }
-        for (NumberedEvent next = input.next(); next != null; next = input.next()) {
+        while (unsent.isEmpty() || input.isReady()) {
+            NumberedEvent next = input.next();
+            if (next == null) {
+                break;
+            }
             unsent.add(next);
             if (!batch.offer(next.event())) {
                 break;
@@ -90,8 +92,8 @@ public final class Upload {
         if (accepted(batch)) {
             return size;
         }
-        notes.accept("Looking for where an earlier run ended, at line "
-                + unsent.get(0).line() + " or later.");
+        notes.accept(
+                "Looking for where an earlier run ended, at " + unsent.get(0).position() + " or later.");
         for (int length = 1; length < size; length++) {
             if (accepted(PublishRequest.newBuilder()
                     .addAllEvents(batch.getEventsList().subList(0, length))
@@ -100,28 +102,30 @@ public final class Upload {
             }
         }
         throw new BadLine(
-                unsent.get(0).line(),
-                "an earlier run began with the same event but published other lines from here on. Pass --from-line N"
+                unsent.get(0).position(),
+                "an earlier run began with the same event but published others from here on. Pass --from-event N"
                         + " to go on after what it published, or --name NEW to publish this input as a new one");
     }
 
     private boolean accepted(PublishRequest batch) {
         OperationResponse answer;
         try {
-            answer = client.operate(batch, "publish-" + inputId + "-" + (input.skipped() + progress.events()));
+            answer = client.operate(
+                    batch,
+                    "publish-" + inputId + "-" + (unsent.get(0).position().event() - 1));
         } catch (TidelineException refusal) {
             if (refusal.code() == ErrorCode.ALREADY_EXISTS) {
                 return false;
             }
             EventBatch.Fault fault = EventBatch.Fault.of(refusal.reason()).orElseThrow(() -> refusal);
-            throw new BadLine(unsent.get(fault.index()).line(), fault.reason());
+            throw new BadLine(unsent.get(fault.index()).position(), fault.reason());
         }
         int size = batch.getEventsCount();
         int repeated = answer.getFirstSeq() <= headBefore ? size : 0;
         progress = new Progress(
                 progress.published() + size - repeated,
                 progress.repeated() + repeated,
-                unsent.get(size - 1).line(),
+                unsent.get(size - 1).position().event(),
                 answer.getSeq());
         return true;
     }

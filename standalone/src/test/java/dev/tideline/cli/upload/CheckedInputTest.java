@@ -1,7 +1,6 @@
 package dev.tideline.cli.upload;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,16 +13,22 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckedInputTest {
     private static final String PAYLOAD = "{\"total\":12345678901234567890.10, \"note\":\"}\\u00e9 注文\"}";
@@ -40,7 +45,9 @@ class CheckedInputTest {
         String messy = "\uFEFF" + LINE + "\r\n\r\n \t\r\n\uFEFF  " + LINE.replace("objectIds", "object_ids") + " ";
 
         assertThat(read(messy.getBytes(UTF_8)))
-                .containsExactly(new NumberedEvent(1, EVENT), new NumberedEvent(4, EVENT));
+                .containsExactly(
+                        new NumberedEvent(new Position(1, 1, false), EVENT),
+                        new NumberedEvent(new Position(4, 2, false), EVENT));
     }
 
     @Test
@@ -55,7 +62,9 @@ class CheckedInputTest {
         byte[] member = gzip(LINE + "\n");
 
         assertThat(read(new SequenceInputStream(new ByteArrayInputStream(member), new ByteArrayInputStream(member))))
-                .containsExactly(new NumberedEvent(1, EVENT), new NumberedEvent(2, EVENT));
+                .containsExactly(
+                        new NumberedEvent(new Position(1, 1, false), EVENT),
+                        new NumberedEvent(new Position(2, 2, false), EVENT));
     }
 
     @Test
@@ -67,17 +76,21 @@ class CheckedInputTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            {"type":"a.b","objects":[]}              | 'objects' is not a field
-            {"type":"Order"}                         | type must be
+            {"type":"a.b","objects":[]}              | 'objects' is not a field of NewEvent; they are type, schema_version,
+            {"type":"Order"}                         | type must have only lower-case
             {"type":"message.created"}               | type
             {"type":"a.b","brand_id":"7"}            | brand_id must be a UUID
             {"type":"a.b","occurred_at":"yesterday"} | occurred_at must be
             {"type":"a.b","payload":[1]}             | payload must be a JSON object
             {"type":"a.b","payload":"{"}             | payload is not valid JSON
             {"type":"a.b","payload":{"a":}}          | malformed JSON
-            {"type":"a.b","payload":{},"payload":{}} | payload is given twice
-            {"type":"a.b"}{"type":"a.b"}             | there is more after
-            [{"type":"a.b"}]                         | expected one JSON object on each line
+            {"type":"a.b","payload":{},"payload":{}} | 'payload' is given twice
+            {"type":"a.b","occurred_at":1772600767}  | occurred_at must be an RFC 3339 time
+            {"type":"a.b","occurred_at":1772600.5}   | occurred_at must be an RFC 3339 time
+            {"type":"a.b","object_ids":[9.0e15]}     | object_ids[0] must be a string
+            {"object":"event","scope":"self"}        | a feed item in the scope self
+            {"type":"a.b"                            | malformed JSON
+            [[{"type":"a.b"}]]                       | an event must be a JSON object
             """)
     void namesABadLine(String line, String reason) {
         assertThatThrownBy(() -> read((LINE + "\n\n" + line + "\n").getBytes(UTF_8)))
@@ -90,13 +103,100 @@ class CheckedInputTest {
 
         assertThatThrownBy(() -> read((good + good.replace("a.b", "é")).getBytes(ISO_8859_1)))
                 .hasMessageStartingWith("line 2: the text is not valid UTF-8");
-        assertThatThrownBy(() -> read(good.getBytes(UTF_16)))
-                .hasMessageStartingWith("line 1: the text is not valid UTF-8");
     }
 
     @Test
-    void refusesALineWithNoEnd() {
-        assertThatThrownBy(() -> read(new byte[33 << 20])).hasMessageStartingWith("line 1: the line is longer");
+    void refusesAnEventWithNoEnd() {
+        InputStream spaces = new InputStream() {
+            @Override
+            public int read() {
+                return ' ';
+            }
+
+            @Override
+            public int read(byte[] into, int offset, int length) {
+                Arrays.fill(into, offset, offset + length, (byte) ' ');
+                return length;
+            }
+        };
+
+        assertThatThrownBy(() -> read(
+                        new SequenceInputStream(new ByteArrayInputStream("{\"payload\":{".getBytes(UTF_8)), spaces)))
+                .hasMessageStartingWith("line 1: the event is longer");
+    }
+
+    @Test
+    void namesAnEventThatSharesItsLine() {
+        assertThatThrownBy(() -> read(("[" + LINE + ",{}]").getBytes(UTF_8)))
+                .hasMessageStartingWith("line 1, event 2: type");
+    }
+
+    @Property(tries = 200, seed = "1", shrinking = ShrinkingMode.OFF)
+    void everyLayoutAndEncodingGivesTheSameEvents(@ForAll Random random) throws IOException {
+        String lineEnd = random.nextBoolean() ? "\n" : "\r\n";
+        String pretty = """
+            {
+              "Type": "a.b",
+              "Payload": {
+                "total": 1.10,
+                "note": "a \\" \\\\"
+              },
+              "ObjectIds": [ 501, 9007199254740993, 7.0 ]
+            }""".replace("\n", lineEnd);
+        boolean isPretty = random.nextBoolean();
+        List<String> events = Collections.nCopies(random.nextInt(700), isPretty ? pretty : LINE);
+        String file = random.nextBoolean()
+                ? "[" + String.join("," + lineEnd, events) + "]"
+                : String.join(random.nextBoolean() ? lineEnd : "", events);
+        Charset charset = List.of(UTF_8, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)
+                .get(random.nextInt(3));
+        NewEvent expected = isPretty
+                ? NewEvent.newBuilder()
+                        .setType("a.b")
+                        .setPayload("{\"total\":1.10,\"note\":\"a \\\" \\\\\"}")
+                        .addAllObjectIds(List.of("501", "9007199254740993", "7"))
+                        .build()
+                : EVENT;
+
+        assertThat(read(((random.nextBoolean() ? "\uFEFF" : "") + file + lineEnd).getBytes(charset)))
+                .hasSameSizeAs(events)
+                .allMatch(numbered -> numbered.event().equals(expected));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2026-03-04T06:06:07.000+0100",
+                "2026-03-04 06:06:07+01",
+                "2026-03-04 05:06:07 UTC",
+                "2026-03-04 00:06:07 -0500",
+                "2026-03-04 06:06:07 +0100 CET",
+                "2026-03-04T06:06:07+01:00[Europe/Paris]",
+                "2026-03-04T10:36:07,0000000000+05:30",
+                "20260304T050607Z",
+                "2026/03/04 05:06:07z",
+                "Wed, 04 Mar 2026 05:06:07 GMT"
+            })
+    void aTimeMayHaveAnyUnambiguousForm(String time) throws IOException {
+        assertThat(readTime(time).get(0).event().getOccurredAt()).isEqualTo("2026-03-04T05:06:07Z");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2026-03-04",
+                "2026-03-04T05:06:07.000",
+                "2026-03-04 05:06:07 CST",
+                "03/04/2026 05:06:07Z",
+                "/Date(1772600767000)/",
+                "Tue, 31 Feb 2026 05:06:07 GMT"
+            })
+    void anAmbiguousTimeIsRefusedWithTheFormThatIsWanted(String time) {
+        assertThatThrownBy(() -> readTime(time)).hasMessageContainingAll("RFC 3339 time with its offset", time);
+    }
+
+    private static List<NumberedEvent> readTime(String time) throws IOException {
+        return read(("{\"type\":\"a.b\",\"occurred_at\":\"" + time + "\"}").getBytes(UTF_8));
     }
 
     @Property(tries = 1_000, seed = "1")
@@ -104,7 +204,7 @@ class CheckedInputTest {
         byte[] line = LINE.getBytes(UTF_8);
         line[place % line.length] = damage;
 
-        Throwable thrown = catchThrowable(() -> new NdjsonReader(new ByteArrayInputStream(line)).next());
+        Throwable thrown = catchThrowable(() -> new EventReader(new ByteArrayInputStream(line)).next());
 
         assertThat(thrown == null || thrown instanceof BadLine)
                 .as("threw %s", thrown)
@@ -116,7 +216,7 @@ class CheckedInputTest {
     }
 
     private static List<NumberedEvent> read(InputStream file) throws IOException {
-        try (CheckedInput input = CheckedInput.read(file, 1, count -> {})) {
+        try (CheckedInput input = CheckedInput.read(file, Start.BEGINNING, count -> {})) {
             List<NumberedEvent> events = new ArrayList<>();
             for (NumberedEvent next = input.next(); next != null; next = input.next()) {
                 events.add(next);

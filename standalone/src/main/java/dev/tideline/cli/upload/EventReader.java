@@ -1,0 +1,78 @@
+package dev.tideline.cli.upload;
+
+import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.runtime.json.ProtoJson;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.json.JsonFactory;
+
+/** The events of an input, each checked as the server would check it: JSON objects, one after another or in arrays. */
+final class EventReader {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNumberLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private final InputText text;
+    private final JsonParser json;
+    private Position last = new Position(0, 0, false);
+
+    EventReader(InputStream input) throws IOException {
+        try {
+            text = new InputText(input);
+        } catch (JacksonException e) {
+            throw new BadLine(positionOn(1), "the input is not JSON text");
+        }
+        json = JSON.createParser(ObjectReadContext.empty(), text);
+    }
+
+    /** Null at the end. */
+    @Nullable
+    NumberedEvent next() throws IOException {
+        Position position = null;
+        try {
+            JsonToken token = json.nextToken();
+            while (token == JsonToken.END_ARRAY
+                    || (token == JsonToken.START_ARRAY
+                            && json.streamReadContext().getParent().inRoot())) {
+                token = json.nextToken();
+            }
+            if (token == null) {
+                return null;
+            }
+            position = positionOn(json.currentTokenLocation().getLineNr());
+            if (token != JsonToken.START_OBJECT) {
+                throw Refusal.invalid("an event must be a JSON object");
+            }
+            last = position;
+            return new NumberedEvent(position, EventJson.read(json, text));
+        } catch (JacksonIOException e) {
+            throw e.getCause();
+        } catch (JacksonException e) {
+            int line = json.currentLocation().getLineNr();
+            Position start = Objects.requireNonNullElse(position, positionOn(line));
+            throw new BadLine(
+                    start,
+                    "malformed JSON: " + ProtoJson.describe(e) + (line == start.line() ? "" : " of line " + line));
+        } catch (Refusal refusal) {
+            throw new BadLine(
+                    Objects.requireNonNullElse(
+                            position, positionOn(json.currentLocation().getLineNr())),
+                    refusal.getMessage());
+        }
+    }
+
+    private Position positionOn(long line) {
+        return new Position(line, last.event() + 1, line == last.line());
+    }
+}
