@@ -81,7 +81,9 @@ public final class RecordMirror {
         try {
             work.run();
         } catch (TidelineException e) {
-            if (e.code() == ErrorCode.PERMISSION_DENIED || e.code() == ErrorCode.NOT_FOUND) {
+            boolean replaced =
+                    e.code() == ErrorCode.UNAUTHENTICATED && e.reason().endsWith("tenant was deleted");
+            if (replaced || e.code() == ErrorCode.PERMISSION_DENIED || e.code() == ErrorCode.NOT_FOUND) {
                 copy.replaceAll(Collections.emptyIterator());
             }
             throw e;

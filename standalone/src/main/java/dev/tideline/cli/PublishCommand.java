@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tideline.cli.upload.BadLine;
 import dev.tideline.cli.upload.CheckedInput;
+import dev.tideline.cli.upload.Input;
 import dev.tideline.cli.upload.LiveInput;
 import dev.tideline.cli.upload.Start;
 import dev.tideline.cli.upload.Upload;
@@ -79,6 +80,10 @@ final class PublishCommand implements Runnable {
             throw new CliException(
                     "--follow cannot go with --name, as a second run would not make the same batches. Use --from-event to go on.");
         }
+        if (follow && !isPipe()) {
+            throw new CliException(
+                    "--follow is for a pipe. For a file that grows, run publish again, or pipe `tail -f` into it.");
+        }
         long startNanos = System.nanoTime();
         try (InputStream json = file.equals("-") ? System.in : new FileInputStream(file)) {
             publish(json, server.connect());
@@ -97,25 +102,20 @@ final class PublishCommand implements Runnable {
                 System.err.println("\nInterrupted. " + howToResume());
             }
         }));
-        boolean pipe = follow || file.equals("-") || !Files.isRegularFile(Path.of(file));
-        madeUpName = pipe && name.isEmpty() ? UUID.randomUUID().toString() : "";
+        madeUpName = isPipe() && name.isEmpty() ? UUID.randomUUID().toString() : "";
         byte[] named = (name + madeUpName).getBytes(UTF_8);
         Start start = new Start(fromLine, fromEvent);
         try (ProgressBar bar = new ProgressBar(terminal())) {
             if (follow) {
-                send(
-                        new Upload(
-                                ServerOptions.patient(client, FOLLOW_PATIENCE),
-                                new LiveInput(json, start),
-                                named,
-                                System.err::println),
-                        events -> {});
+                send(ServerOptions.patient(client, FOLLOW_PATIENCE), new LiveInput(json, start), named, events -> {});
                 return;
             }
-            try (CheckedInput input = check(json, start, pipe, bar)) {
+            try (CheckedInput input = check(json, start, bar)) {
                 input.confirmScopes(client);
                 send(
-                        new Upload(client, input, named.length > 0 ? named : input.identity(), System.err::println),
+                        client,
+                        input,
+                        named.length > 0 ? named : input.identity(),
                         events -> bar.sent(events, input.size()));
             }
         } catch (BadLine e) {
@@ -127,8 +127,8 @@ final class PublishCommand implements Runnable {
         }
     }
 
-    private CheckedInput check(InputStream json, Start start, boolean pipe, ProgressBar bar) throws IOException {
-        AtomicBoolean waiting = new AtomicBoolean(pipe);
+    private CheckedInput check(InputStream json, Start start, ProgressBar bar) throws IOException {
+        AtomicBoolean waiting = new AtomicBoolean(isPipe());
         CompletableFuture.delayedExecutor(NOTE_AFTER.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
                 .execute(() -> {
                     if (waiting.get()) {
@@ -143,18 +143,25 @@ final class PublishCommand implements Runnable {
         }
     }
 
-    private void send(Upload upload, LongConsumer sent) throws IOException {
+    private void send(TidelineClient client, Input input, byte[] identity, LongConsumer sent) throws IOException {
         sending = true;
-        upload.run(now -> {
+        new Upload(client, input, identity, System.err::println).run(now -> {
             progress = now;
             sent.accept(now.events());
         });
+        if (input.ownEvents() > 0) {
+            System.err.println("Left out " + events(input.ownEvents()) + " of Tideline's own.");
+        }
     }
 
     private PrintStream terminal() {
         return showProgress || Ansi.AUTO.enabled()
                 ? System.err
                 : new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+    }
+
+    private boolean isPipe() {
+        return file.equals("-") || !Files.isRegularFile(Path.of(file));
     }
 
     private String source() {

@@ -125,15 +125,8 @@ class BackupIT {
     }
 
     private void renewEpochs() {
-        Stream<String> login = new DataProbe(server)
-                .adminLogin().entrySet().stream()
-                        .map(entry -> (entry.getKey().equals("bootstrap.servers")
-                                        ? "--spring.kafka.bootstrap-servers"
-                                        : "--spring.kafka.properties." + entry.getKey())
-                                + "=" + entry.getValue());
-        assertThat(run(Stream.concat(
-                                Stream.of("renew-epochs", "--tideline.log.partitions=1", "--tideline.log.replicas=1"),
-                                login)
+
+        assertThat(run(Stream.concat(Stream.of("renew-epochs"), new DataProbe(server).kafkaSettings())
                         .toArray(String[]::new)))
                 .as(errors::toString)
                 .isZero();

@@ -65,9 +65,9 @@ class ClientCommandsIT {
         run(opened, "publish", "-");
         run(opened, "publish", "/dev/stdin");
 
-        Outcome printed = run("", "tail", "--no-follow", "--types", "door.*");
+        Outcome printed = run("", "tail", "--no-follow");
         assertThat(printed.status()).isZero();
-        assertThat(printed.out()).hasLineCount(3);
+        assertThat(printed.out()).hasLineCount(4);
 
         assertThat(run(printed.out(), "publish", "-").out()).startsWith("Published 3 events");
         assertThat(TestTenant.feed(staff(), "", FeedFilter.ofTypes("door.*")))

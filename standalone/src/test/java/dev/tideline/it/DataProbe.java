@@ -143,6 +143,17 @@ final class DataProbe {
         return login;
     }
 
+    /** The arguments with which another process joins this server's Kafka. */
+    Stream<String> kafkaSettings() {
+        return Stream.concat(
+                Stream.of("--tideline.log.partitions=1", "--tideline.log.replicas=1"),
+                adminLogin().entrySet().stream()
+                        .map(entry -> (entry.getKey().equals("bootstrap.servers")
+                                        ? "--spring.kafka.bootstrap-servers"
+                                        : "--spring.kafka.properties." + entry.getKey())
+                                + "=" + entry.getValue()));
+    }
+
     static Consumer<byte[], byte[]> consumer(Properties config) {
         return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }

@@ -4,6 +4,7 @@ import static dev.tideline.it.TestTenant.event;
 import static dev.tideline.it.TestTenant.note;
 import static dev.tideline.it.TestTenant.records;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.tideline.client.CursorStore;
@@ -139,6 +140,19 @@ class RecordMirrorIT {
                         "Publish",
                         "DeleteRecord",
                         "PutRecord");
+    }
+
+    @Test
+    void aCopyIsEmptiedWhenItsTenantHasBeenReplaced() {
+        found(TestServer.shared());
+        tenant.staff.operate(note("own", "").setMemberId("reader").build());
+        Mirror mirror = new Mirror(reader, ListRecordsRequest.newBuilder());
+        mirror.catchUp();
+        assertThat(mirror.copy().all()).hasSize(1);
+        tenant.deleteAndCreateAgain();
+
+        assertThatThrownBy(mirror.start()::catchUp).hasMessageStartingWith("unauthenticated");
+        assertThat(mirror.copy().all()).isEmpty();
     }
 
     @Test

@@ -75,6 +75,7 @@ class ShellOutsideIT {
         assertThat(staff.follow()).isEqualTo("drop own\n");
 
         tenant.staff.operate(RemoveMemberRequest.newBuilder().setId("reader").build());
+        assertThat(member.follow()).isEqualTo("empty the copy\n");
         tenant.addMember("reader");
         assertThat(member.follow()).isEqualTo("replace the copy with:\n");
 

@@ -19,15 +19,19 @@ import dev.tideline.internal.Caller;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.runtime.log.KafkaClients;
 import dev.tideline.runtime.log.Topics;
+import dev.tideline.standalone.Service;
 import dev.tideline.v1.DeleteRecordRequest;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Message;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -39,14 +43,20 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.FileSystemUtils;
 
 /** A clock that was wrong, and disks that were away while Kafka forgot. */
 class TimeAwayIT {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    private static final String ERASE_WITHIN = "--tideline.log.erase-within=8s";
+
     @AutoClose
-    private final TestServer server = new TestServer("--tideline.log.erase-within=8s");
+    private final TestServer server = new TestServer(
+            ERASE_WITHIN,
+            "--spring.kafka.streams.properties.num.standby.replicas=1",
+            "--spring.kafka.streams.properties.acceptable.recovery.lag=0");
 
     private final DataProbe probe = new DataProbe(server);
 
@@ -92,6 +102,7 @@ class TimeAwayIT {
                 .build());
         unsay(ann, doomed.getId());
         await().atMost(PATIENCE).until(() -> probe.changelog().stream().allMatch(row -> row.value() != null));
+        assertAStandbyIsRebuilt();
         server.stop();
         copyStores(away, server.data().root());
         server.start();
@@ -103,6 +114,28 @@ class TimeAwayIT {
         assertThat(history(ann, doomed.getChannelId())).isEmpty();
         assertThat(tenant.replay("ann", after(0)).toString()).doesNotContain(doomed.getText());
         assertThat(records(tenant.staff)).singleElement().returns("revoked", record -> record.getId());
+    }
+
+    /** A second projector starts from the old store, and never becomes active. */
+    private void assertAStandbyIsRebuilt() throws IOException {
+        Path state = away.resolve("standby");
+        Path task = Path.of(Topics.PROJECTOR_APPLICATION, "0_0");
+        FileSystemUtils.copyRecursively(away.resolve("projector").resolve(task), state.resolve(task));
+        Path database = state.resolve(task).resolve("rocksdb").resolve(Topics.PROJECTOR_STORE);
+        Path witness = Files.createFile(database.resolve("witness"));
+        Stream<String> settings = Stream.of(
+                "--server.port=" + TestServer.freePort(),
+                "--tideline.projector.data=" + state.toUri(),
+                "--tideline.internal.secret=" + UUID.randomUUID(),
+                ERASE_WITHIN);
+
+        ConfigurableApplicationContext standby = Service.PROJECTOR
+                .application()
+                .registerShutdownHook(false)
+                .run(Stream.concat(settings, probe.kafkaSettings()).toArray(String[]::new));
+        try (standby) {
+            await().atMost(PATIENCE).until(() -> Files.notExists(witness) && Files.exists(database.resolve("CURRENT")));
+        }
     }
 
     private static void copyStores(Path from, Path to) throws IOException {

@@ -17,6 +17,8 @@ import dev.tideline.v1.Grant;
 
 /** The rows about workspaces, brands and grants, and the events that change them. */
 public final class Scopes {
+    public static final int MAX_GRANTS = 10_000;
+
     private static final Table<ScopeRow> WORKSPACES = Table.cached('w', ScopeRow.getDefaultInstance());
     private static final Table<ScopeRow> BRANDS = Table.cached('b', ScopeRow.getDefaultInstance());
     private static final Table<IdRow> BRANDS_BY_WORKSPACE = Table.uncached('B', IdRow.getDefaultInstance());
@@ -57,7 +59,7 @@ public final class Scopes {
                 state,
                 memberNumber,
                 "grants",
-                10_000,
+                MAX_GRANTS,
                 "a member may have at most 10,000 grants: grant the workspace in place of its brands");
     }
 

@@ -8,6 +8,7 @@ import dev.tideline.projector.step.Audiences;
 import dev.tideline.projector.step.Jobs;
 import dev.tideline.projector.step.SentFields;
 import dev.tideline.projector.step.Step;
+import dev.tideline.runtime.disk.Key;
 import dev.tideline.runtime.event.OwnType;
 import dev.tideline.runtime.failure.Code;
 import dev.tideline.runtime.failure.Refusal;
@@ -106,7 +107,9 @@ public final class MemberDecisions {
     /** If the member is added again, its feed says which grants it lost. */
     static void leave(Step step, MemberRow row, boolean ban) {
         List<Grant> grants = new ArrayList<>();
-        Scopes.grants(step.state(), row.getNumber()).forEach(grants::add);
+        // A store of format 2 may hold any number, and the first already tell a mirror to start afresh.
+        Scopes.grants(step.state(), row.getNumber())
+                .scan(Key.ROOT, (key, grant) -> grants.add(grant) && grants.size() < Scopes.MAX_GRANTS);
         Member idOnly = Member.newBuilder().setId(row.getMember().getId()).build();
         Envelope.Builder event = event(step, OwnType.MEMBER_LEFT, idOnly, row.getNumber());
         event.getMemberBuilder().setBanned(ban);

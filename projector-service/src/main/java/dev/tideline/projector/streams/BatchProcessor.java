@@ -47,6 +47,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
     private final Function<ByteStore, Engine> engines;
     private final EventRecords records = new EventRecords();
     private Optional<Set<Integer>> partition = Optional.empty();
+    private @Nullable StateDatabase database;
     private @Nullable Engine engine;
     private boolean batchSinceSweep;
     private long sweepBytes = Engine.SLICE_BYTES / 4;
@@ -67,7 +68,8 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
         while (innermost instanceof WrappedStateStore<?, ?, ?> wrapper) {
             innermost = wrapper.wrapped();
         }
-        engine = ((StateDatabase) innermost).serve(logged, engines);
+        database = (StateDatabase) innermost;
+        engine = database.serve(logged, engines);
         partition = Optional.of(Set.of(context.taskId().partition()));
         owned.engines().put(context.taskId().partition(), engine);
         sweepEvery(SWEEP_INTERVAL);
@@ -115,7 +117,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
     public void close() {
         if (engine != null) {
             owned.engines().remove(context().taskId().partition(), engine);
-            engine.close();
+            requireNonNull(database).stopServing();
         }
     }
 

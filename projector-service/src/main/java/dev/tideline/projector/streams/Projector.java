@@ -25,7 +25,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -58,6 +57,7 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
     private volatile @Nullable SetupProblem fatal;
     private final Workers workers;
     private final Worker standbyCheck;
+    private int threadsOwed;
 
     public Projector(
             ProjectorSettings settings,
@@ -142,10 +142,14 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
     private Duration rebuildStaleStandbys() {
         if (owned.stores().stream().anyMatch(StateDatabase::isStale)) {
             LOG.warn("A standby has missed deletions, and will be rebuilt from Kafka");
-            int threads = streams.metadataForLocalThreads().size();
             // A client whose last thread has gone stays up, and takes new ones.
-            IntStream.range(0, threads).forEach(thread -> streams.removeStreamThread());
-            IntStream.range(0, threads).forEach(thread -> streams.addStreamThread());
+            streams.metadataForLocalThreads().forEach(thread -> {
+                threadsOwed++;
+                streams.removeStreamThread();
+            });
+        }
+        while (threadsOwed > 0 && streams.addStreamThread().isPresent()) {
+            threadsOwed--;
         }
         return log.upkeepInterval();
     }

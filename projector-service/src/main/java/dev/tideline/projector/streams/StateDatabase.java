@@ -73,6 +73,15 @@ final class StateDatabase extends RocksDBStore {
         return started;
     }
 
+    /** Waits for the engine's readers. The database may stay open, as a standby. */
+    void stopServing() {
+        Engine served = engine;
+        if (served != null) {
+            served.close();
+        }
+        engine = null;
+    }
+
     /** Whether it has missed deletions, which only one that is restoring can. It then deletes itself on closing. */
     synchronized boolean isStale() {
         if (engine == null && openStores.contains(this)) {
@@ -109,10 +118,7 @@ final class StateDatabase extends RocksDBStore {
     @Override
     @SuppressWarnings("UnsynchronizedOverridesSynchronized") // Readers must be out before the monitor is taken.
     public void close() {
-        Engine served = engine;
-        if (served != null) {
-            served.close();
-        }
+        stopServing();
         if (openStores.remove(this)) {
             compactor().close();
         }
@@ -123,7 +129,6 @@ final class StateDatabase extends RocksDBStore {
             }
             stale = false;
         }
-        engine = null;
     }
 
     private void scan(Key prefix, BiPredicate<Key, byte[]> visitor) {

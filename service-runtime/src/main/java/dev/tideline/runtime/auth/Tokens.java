@@ -40,6 +40,7 @@ import reactor.core.publisher.Mono;
 public final class Tokens {
     private static final String BEARER = "Bearer ";
     private static final int MAX_CLIENT_LENGTH = 256;
+    private static final Duration FURTHEST_ISSUE = Duration.ofDays(366);
 
     private static final int ENTRY_OVERHEAD_BYTES = 500;
 
@@ -151,6 +152,10 @@ public final class Tokens {
         }
         if (notBefore != null && notBefore.isAfter(clock.instant())) {
             throw Refusal.invalid("its nbf is still to come");
+        }
+        if (issuedAt != null && issuedAt.isAfter(clock.instant().plus(FURTHEST_ISSUE))) {
+            throw Refusal.invalid(
+                    "its iat is over a year ahead, where no revocation would reach it; iat counts seconds");
         }
         Actor actor = Actor.newBuilder()
                 .setKind(claim(jwt, "kind", "person"))

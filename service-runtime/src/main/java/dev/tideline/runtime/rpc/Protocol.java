@@ -154,7 +154,7 @@ enum Protocol {
             }
             return exchange.response().setComplete();
         }
-        return exchange.sendUnsized(contentType, ByteBuffer.wrap(finish(exchange, refusal)));
+        return exchange.send(contentType, finish(exchange, refusal));
     }
 
     /** Records the outcome in the trailers, or returns the frame that carries it. */

@@ -148,6 +148,7 @@ class TokensTest {
     void wrongTimesAreRefused() throws JOSEException {
         assertRefused(own(claims().claim("nbf", NOW + 1)), "nbf");
         assertRefused(own(claims().claim("exp", "soon")), "not valid");
+        assertRefused(own(claims().claim("iat", 1000 * NOW)), "iat counts seconds");
         assertRefused(own(claims().claim("iat", NOW).claim("exp", NOW - 1)), "token");
     }
 

@@ -41,7 +41,7 @@ public final class CheckedInput extends Input implements Closeable {
     public static CheckedInput read(InputStream json, Start start, LongConsumer progress) throws IOException {
         CheckedInput input = new CheckedInput();
         try {
-            input.fill(new EventReader(json), start, progress);
+            input.fill(input.readerOf(json), start, progress);
             return input;
         } catch (IOException | RuntimeException e) {
             input.close();

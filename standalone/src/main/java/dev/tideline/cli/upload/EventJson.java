@@ -3,6 +3,7 @@ package dev.tideline.cli.upload;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.tideline.client.EventBatch;
 import dev.tideline.ingest.shape.EventShape;
+import dev.tideline.runtime.event.OwnType;
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.json.ProtoJson;
 import dev.tideline.v1.Actor;
@@ -14,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
@@ -37,13 +39,16 @@ final class EventJson {
 
     private EventJson() {}
 
-    /** Reads the object whose start is the current token. */
-    static NewEvent read(JsonParser json, InputText text) {
+    /** Reads the object whose start is the current token. Null for the feed item of one of Tideline's own events. */
+    static @Nullable NewEvent read(JsonParser json, InputText text) {
         long start = json.currentTokenLocation().getCharOffset();
         text.forgetBefore(start);
         ObjectNode fields = readObject(json, text);
         var unused = text.between(start, json.currentLocation().getCharOffset());
         if (fields.has("scope") && fields.path("object").asString("").equals("event")) {
+            if (OwnType.of(fields.path("type").asString("")) != null) {
+                return null;
+            }
             unwrapFeedItem(fields);
         }
         if (fields.hasNonNull(OCCURRED_AT) && fields.get(OCCURRED_AT).isValueNode()) {

@@ -2,6 +2,7 @@ package dev.tideline.cli.upload;
 
 import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.runtime.json.ProtoJson;
+import dev.tideline.v1.NewEvent;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
@@ -25,9 +26,12 @@ final class EventReader {
 
     private final InputText text;
     private final JsonParser json;
+    private final Runnable leftOut;
     private Position last = new Position(0, 0, false);
 
-    EventReader(InputStream input) throws IOException {
+    /** {@code leftOut} is told of each of Tideline's own events in the output of {@code tail}. */
+    EventReader(InputStream input, Runnable leftOut) throws IOException {
+        this.leftOut = leftOut;
         try {
             text = new InputText(input);
         } catch (JacksonException e) {
@@ -41,21 +45,25 @@ final class EventReader {
     NumberedEvent next() throws IOException {
         Position position = null;
         try {
-            JsonToken token = json.nextToken();
-            while (token == JsonToken.END_ARRAY
-                    || (token == JsonToken.START_ARRAY
-                            && json.streamReadContext().getParent().inRoot())) {
-                token = json.nextToken();
+            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                if (token == JsonToken.END_ARRAY
+                        || (token == JsonToken.START_ARRAY
+                                && json.streamReadContext().getParent().inRoot())) {
+                    continue;
+                }
+                position = positionOn(json.currentTokenLocation().getLineNr());
+                if (token != JsonToken.START_OBJECT) {
+                    throw Refusal.invalid("an event must be a JSON object");
+                }
+                NewEvent event = EventJson.read(json, text);
+                if (event != null) {
+                    last = position;
+                    return new NumberedEvent(position, event);
+                }
+                leftOut.run();
+                position = null;
             }
-            if (token == null) {
-                return null;
-            }
-            position = positionOn(json.currentTokenLocation().getLineNr());
-            if (token != JsonToken.START_OBJECT) {
-                throw Refusal.invalid("an event must be a JSON object");
-            }
-            last = position;
-            return new NumberedEvent(position, EventJson.read(json, text));
+            return null;
         } catch (JacksonIOException e) {
             throw e.getCause();
         } catch (JacksonException e) {

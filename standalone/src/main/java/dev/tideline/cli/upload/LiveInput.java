@@ -59,7 +59,7 @@ public final class LiveInput extends Input {
 
     private void read(InputStream input, Start start) {
         try {
-            EventReader reader = new EventReader(input);
+            EventReader reader = readerOf(input);
             for (NumberedEvent next = reader.next(); next != null; next = reader.next()) {
                 if (!start.isAfter(next.position())) {
                     room.acquireUninterruptibly(weightOf(next));

@@ -20,6 +20,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -48,6 +50,19 @@ class CheckedInputTest {
                 .containsExactly(
                         new NumberedEvent(new Position(1, 1, false), EVENT),
                         new NumberedEvent(new Position(4, 2, false), EVENT));
+    }
+
+    @Test
+    void tidelinesOwnItemsInAFeedAreLeftOutAndCounted() throws IOException {
+        String feed = Stream.of("tenant.created", "order.paid", "access.granted")
+                .map(type -> "{\"object\":\"event\",\"scope\":\"platform\",\"type\":\"" + type + "\"}\n")
+                .collect(Collectors.joining());
+
+        try (CheckedInput input =
+                CheckedInput.read(new ByteArrayInputStream(feed.getBytes(UTF_8)), Start.BEGINNING, count -> {})) {
+            assertThat(input.next().position()).isEqualTo(new Position(2, 1, false));
+            assertThat(List.of(input.size(), input.ownEvents())).containsExactly(1L, 2L);
+        }
     }
 
     @Test
@@ -175,7 +190,13 @@ class CheckedInputTest {
                 "2026-03-04T10:36:07,0000000000+05:30",
                 "20260304T050607Z",
                 "2026/03/04 05:06:07z",
-                "Wed, 04 Mar 2026 05:06:07 GMT"
+                "Wed, 04 Mar 2026 05:06:07 GMT",
+                "2026-03-04 06:06:07 GMT +0100",
+                "2026-03-04 06:06:07 UTC+1",
+                "2026-03-04 10:36:07 +5:30",
+                "2026-03-04 08:06:07 +0300 +03",
+                "Wed Mar 04 2026 06:06:07 GMT+0100 (Central European Standard Time)",
+                "Wed Mar 4 06:06:07 2026 +0100"
             })
     void aTimeMayHaveAnyUnambiguousForm(String time) throws IOException {
         assertThat(readTime(time).get(0).event().getOccurredAt()).isEqualTo("2026-03-04T05:06:07Z");
@@ -189,7 +210,8 @@ class CheckedInputTest {
                 "2026-03-04 05:06:07 CST",
                 "03/04/2026 05:06:07Z",
                 "/Date(1772600767000)/",
-                "Tue, 31 Feb 2026 05:06:07 GMT"
+                "2026-03-04 05:06:07 +00 -05",
+                "2026-03-04 05:06:07Z +0100"
             })
     void anAmbiguousTimeIsRefusedWithTheFormThatIsWanted(String time) {
         assertThatThrownBy(() -> readTime(time)).hasMessageContainingAll("RFC 3339 time with its offset", time);
@@ -204,7 +226,7 @@ class CheckedInputTest {
         byte[] line = LINE.getBytes(UTF_8);
         line[place % line.length] = damage;
 
-        Throwable thrown = catchThrowable(() -> new EventReader(new ByteArrayInputStream(line)).next());
+        Throwable thrown = catchThrowable(() -> new EventReader(new ByteArrayInputStream(line), () -> {}).next());
 
         assertThat(thrown == null || thrown instanceof BadLine)
                 .as("threw %s", thrown)
