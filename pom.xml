@@ -19,12 +19,17 @@
   <modules>
     <module>schemas</module>
     <module>java-client</module>
-    <module>service-runtime</module>
+    <module>domain</module>
+    <module>transport</module>
+    <module>kafka</module>
+    <module>storage</module>
     <module>ingest-service</module>
     <module>projector-service</module>
     <module>gateway-service</module>
     <module>standalone</module>
+    <module>system-tests</module>
     <module>benchmarks</module>
+    <module>microbenchmarks</module>
   </modules>
 
   <properties>
@@ -43,6 +48,8 @@
     <rocksdb.version>10.1.3</rocksdb.version>
     <!-- The version that the Kafka clients are built against. -->
     <zstd.version>1.5.7-17</zstd.version>
+    <!-- Else the classes of a renamed message would stay behind, and break the next build. -->
+    <protobuf.compiler.incremental>false</protobuf.compiler.incremental>
     <error-prone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</error-prone.flags>
   </properties>
 
@@ -55,7 +62,22 @@
       </dependency>
       <dependency>
         <groupId>dev.tideline</groupId>
-        <artifactId>service-runtime</artifactId>
+        <artifactId>domain</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tideline</groupId>
+        <artifactId>transport</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tideline</groupId>
+        <artifactId>kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tideline</groupId>
+        <artifactId>storage</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -108,12 +130,29 @@
           <version>3.10.3</version>
           <!-- Drops the gRPC generator that the Boot parent configures. -->
           <configuration combine.self="override">
+            <cleanOutputDirectories>true</cleanOutputDirectories>
             <protocVersion>${protobuf-java.version}</protocVersion>
             <importPaths>
               <importPath>${project.basedir}/../schemas/src/main/protobuf</importPath>
-              <importPath>${project.basedir}/../service-runtime/src/main/protobuf</importPath>
+              <importPath>${project.basedir}/../domain/src/main/protobuf</importPath>
             </importPaths>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <executions>
+            <!-- A module gives this a phase to share its tests' fixtures. Without the jar, -Dmaven.test.skip would fail. -->
+            <execution>
+              <id>share-fixtures</id>
+              <phase>none</phase>
+              <goals>
+                <goal>test-jar</goal>
+              </goals>
+              <configuration>
+                <skip>false</skip>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

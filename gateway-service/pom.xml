@@ -15,16 +15,20 @@
   <dependencies>
     <dependency>
       <groupId>dev.tideline</groupId>
-      <artifactId>service-runtime</artifactId>
+      <artifactId>transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tideline</groupId>
+      <artifactId>kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tideline</groupId>
+      <artifactId>storage</artifactId>
     </dependency>
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
       <version>${lz4.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.rocksdb</groupId>
-      <artifactId>rocksdbjni</artifactId>
     </dependency>
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
@@ -59,6 +63,7 @@
                 <sourceDirectory>${project.basedir}/../schemas/src/main/protobuf</sourceDirectory>
               </sourceDirectories>
               <javaEnabled>false</javaEnabled>
+              <cleanOutputDirectories>false</cleanOutputDirectories>
               <embedSourcesInClassOutputs>false</embedSourcesInClassOutputs>
               <registerAsCompilationRoot>false</registerAsCompilationRoot>
               <outputDescriptorFile>${project.build.directory}/descriptors/api.binpb</outputDescriptorFile>

@@ -15,7 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.tideline</groupId>
-      <artifactId>service-runtime</artifactId>
+      <artifactId>transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tideline</groupId>
+      <artifactId>kafka</artifactId>
     </dependency>
     <dependency>
       <groupId>com.bucket4j</groupId>

@@ -12,13 +12,6 @@
   <artifactId>standalone</artifactId>
   <description>The embedded broker, the three services in one JVM, and the command line.</description>
 
-  <properties>
-    <included.tests>**/*IT.java</included.tests>
-    <excluded.tests>**/*OutsideIT.java</excluded.tests>
-    <excludedGroups>heavy</excludedGroups>
-    <test.kafka/>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.tideline</groupId>
@@ -61,17 +54,6 @@
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>
     </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>${archunit.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-kafka</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -82,76 +64,16 @@
         <artifactId>spring-boot-maven-plugin</artifactId>
         <configuration>
           <mainClass>dev.tideline.cli.Tideline</mainClass>
+          <attach>false</attach>
         </configuration>
       </plugin>
+      <!-- The plain jar stays this module's artifact, for system-tests. -->
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
+        <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- WorstCaseTest needs the small heap. -->
-          <argLine>-Xmx192m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <forkCount>2</forkCount>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
-          <!-- The tests spend much of their time waiting for a server. -->
-          <forkCount>2</forkCount>
-          <systemPropertyVariables>
-            <test.kafka>${test.kafka}</test.kafka>
-          </systemPropertyVariables>
-          <includes>
-            <include>${included.tests}</include>
-          </includes>
-          <excludes>
-            <exclude>${excluded.tests}</exclude>
-          </excludes>
+          <outputDirectory>${project.build.directory}/plain</outputDirectory>
         </configuration>
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- Adds the tests that need Node, Chromium, nginx or grpcurl. .ci/install-tools installs those. -->
-    <profile>
-      <id>outside</id>
-      <properties>
-        <excluded.tests>none</excluded.tests>
-      </properties>
-    </profile>
-    <!-- Adds the tests that fill a heap or a budget, which take two minutes. -->
-    <profile>
-      <id>heavy</id>
-      <properties>
-        <excludedGroups/>
-      </properties>
-    </profile>
-    <!-- Runs the integration tests on a Kafka in Docker. -->
-    <profile>
-      <id>containers</id>
-      <properties>
-        <test.kafka>container</test.kafka>
-      </properties>
-    </profile>
-    <!-- These three each run one long trial in place of the integration tests. See docs/operations.md. -->
-    <profile>
-      <id>cluster</id>
-      <properties>
-        <included.tests>**/FaultTrial.java</included.tests>
-      </properties>
-    </profile>
-    <profile>
-      <id>full-disk</id>
-      <properties>
-        <included.tests>**/FullDiskTrial.java</included.tests>
-      </properties>
-    </profile>
-    <profile>
-      <id>soak</id>
-      <properties>
-        <included.tests>**/SoakTrial.java</included.tests>
-      </properties>
-    </profile>
-  </profiles>
 </project>

@@ -22,27 +22,30 @@ import dev.tideline.gateway.store.EventStore;
 import dev.tideline.gateway.stream.StreamRules;
 import dev.tideline.gateway.stream.StreamSettings;
 import dev.tideline.gateway.stream.Subscriptions;
-import dev.tideline.runtime.RuntimeConfiguration;
-import dev.tideline.runtime.auth.AuthSettings;
-import dev.tideline.runtime.auth.IssuerSettings;
-import dev.tideline.runtime.auth.Tokens;
-import dev.tideline.runtime.capacity.Capacity;
-import dev.tideline.runtime.capacity.Workers;
-import dev.tideline.runtime.http.Routes;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.TopicSetup;
-import dev.tideline.runtime.log.Topics;
-import dev.tideline.runtime.log.Windows;
-import dev.tideline.runtime.query.Projection;
-import dev.tideline.runtime.rpc.Procedures;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.KafkaConfiguration;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.TopicSetup;
+import dev.tideline.kafka.Topics;
+import dev.tideline.kafka.Windows;
+import dev.tideline.transport.TransportConfiguration;
+import dev.tideline.transport.auth.AuthSettings;
+import dev.tideline.transport.auth.IssuerSettings;
+import dev.tideline.transport.auth.Tokens;
+import dev.tideline.transport.capacity.Capacity;
+import dev.tideline.transport.capacity.Workers;
+import dev.tideline.transport.http.Routes;
+import dev.tideline.transport.query.Projection;
+import dev.tideline.transport.rpc.Procedures;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.UUID;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -51,7 +54,7 @@ import org.springframework.core.env.Environment;
 
 /** The gateway's beans. It needs a {@link Projection}: a projector in the same JVM, or {@link RemoteProjectorsConfiguration}. */
 @Configuration(proxyBeanMethods = false)
-@Import(RuntimeConfiguration.class)
+@Import({TransportConfiguration.class, KafkaConfiguration.class})
 @EnableConfigurationProperties({GatewaySettings.class, StreamSettings.class})
 public class GatewayConfiguration {
     @Bean
@@ -69,7 +72,7 @@ public class GatewayConfiguration {
 
     @Bean
     Tailer tailer(LocalLog local, KafkaClients kafka, Admin admin, MeterRegistry meters) {
-        return new Tailer(local, kafka, admin, meters);
+        return new Tailer(local, kafka.consumer(new ByteBufferDeserializer(), new Properties()), admin, meters);
     }
 
     @Bean

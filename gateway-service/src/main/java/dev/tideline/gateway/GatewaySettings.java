@@ -1,7 +1,7 @@
 package dev.tideline.gateway;
 
-import dev.tideline.runtime.failure.SetupProblem;
-import dev.tideline.runtime.log.LogSettings;
+import dev.tideline.domain.failure.SetupProblem;
+import dev.tideline.kafka.LogSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,4 +1,4 @@
-/** Wires the gateway: it tails the log and serves every read. May touch the runtime, never another service. */
+/** Wires the gateway: it tails the log and serves every read. May touch the shared modules, never another service. */
 @NullMarked
 package dev.tideline.gateway;
 

@@ -1,13 +1,15 @@
 package dev.tideline.ingest;
 
+import dev.tideline.ingest.append.IngestSettings;
 import dev.tideline.ingest.append.OperationLog;
-import dev.tideline.runtime.RuntimeConfiguration;
-import dev.tideline.runtime.http.Routes;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.TopicSetup;
-import dev.tideline.runtime.log.Topics;
-import dev.tideline.runtime.rpc.Procedures;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.KafkaConfiguration;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.TopicSetup;
+import dev.tideline.kafka.Topics;
+import dev.tideline.transport.TransportConfiguration;
+import dev.tideline.transport.http.Routes;
+import dev.tideline.transport.rpc.Procedures;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
@@ -18,7 +20,7 @@ import org.springframework.context.annotation.Import;
 
 /** Ingest's beans. */
 @Configuration(proxyBeanMethods = false)
-@Import(RuntimeConfiguration.class)
+@Import({TransportConfiguration.class, KafkaConfiguration.class})
 @EnableConfigurationProperties(IngestSettings.class)
 public class IngestConfiguration {
     @Bean

@@ -6,13 +6,13 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.MethodDescriptor;
 import com.google.protobuf.Message;
+import dev.tideline.domain.shape.RequestShape;
+import dev.tideline.domain.wire.Digests;
 import dev.tideline.ingest.append.OperationLog;
-import dev.tideline.ingest.shape.RequestShape;
 import dev.tideline.internal.Operation;
-import dev.tideline.runtime.http.Endpoint;
-import dev.tideline.runtime.http.Routes;
-import dev.tideline.runtime.rpc.Procedures;
-import dev.tideline.runtime.wire.Digests;
+import dev.tideline.transport.http.Endpoint;
+import dev.tideline.transport.http.Routes;
+import dev.tideline.transport.rpc.Procedures;
 import dev.tideline.v1.PublishRequest;
 import java.util.List;
 

@@ -2,10 +2,10 @@ package dev.tideline.ingest;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.tideline.ingest.shape.EventShape;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.domain.failure.SetupProblem;
+import dev.tideline.domain.shape.EventShape;
 import dev.tideline.internal.Operation;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.failure.SetupProblem;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-/** Wires ingest: it authenticates, checks, appends and answers, and keeps no state. May touch the runtime, never another service. */
+/** Wires ingest: it authenticates, checks, appends and answers, and keeps no state. May touch the shared modules, never another service. */
 @NullMarked
 package dev.tideline.ingest;
 

@@ -3,10 +3,10 @@ package dev.tideline.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.Operation;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.PublishRequest;
 import java.util.Collections;

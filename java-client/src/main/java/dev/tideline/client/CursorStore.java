@@ -3,7 +3,7 @@ package dev.tideline.client;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Where a follower keeps its place. An empty string is a place too: before the oldest event kept. */
+/** Where a follower keeps its cursor. An empty string is a cursor too: before the oldest event kept. */
 public interface CursorStore {
     /** Empty before the first bootstrap has finished. */
     Optional<String> load();

@@ -16,7 +16,7 @@ public final class EventBatch {
     private final PublishRequest.Builder request = PublishRequest.newBuilder();
     private long bytes;
 
-    /** The one event for which a Publish was refused, by its place in the request. */
+    /** The one event for which a Publish was refused, by its index in the request. */
     public record Fault(int index, String reason) {
         public static Optional<Fault> of(String refusal) {
             Matcher named = NAMES_AN_EVENT.matcher(refusal);

@@ -1,13 +1,13 @@
 package dev.tideline.projector;
 
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.internal.Query;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.http.Endpoint;
-import dev.tideline.runtime.http.Exchange;
-import dev.tideline.runtime.http.Routes;
-import dev.tideline.runtime.query.InternalSettings;
-import dev.tideline.runtime.query.Projection;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.transport.http.Endpoint;
+import dev.tideline.transport.http.Exchange;
+import dev.tideline.transport.http.Routes;
+import dev.tideline.transport.query.InternalSettings;
+import dev.tideline.transport.query.Projection;
 import java.util.List;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;

@@ -1,28 +1,35 @@
 package dev.tideline.projector;
 
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.KafkaConfiguration;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.TopicSetup;
+import dev.tideline.kafka.Windows;
 import dev.tideline.projector.streams.OwnedPartitions;
 import dev.tideline.projector.streams.Projector;
+import dev.tideline.projector.streams.ProjectorSettings;
+import dev.tideline.projector.streams.ProjectorStreams;
 import dev.tideline.projector.streams.StateCheck;
 import dev.tideline.projector.upkeep.Janitor;
 import dev.tideline.projector.upkeep.Scrubber;
-import dev.tideline.runtime.RuntimeConfiguration;
-import dev.tideline.runtime.capacity.Workers;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.TopicSetup;
-import dev.tideline.runtime.log.Windows;
+import dev.tideline.transport.TransportConfiguration;
+import dev.tideline.transport.capacity.Workers;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
+import java.time.Duration;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.Producer;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
+import org.springframework.kafka.config.StreamsBuilderFactoryBean;
 
 /** The projector's beans. Its {@link Projection} is a method call; {@link InternalPortConfiguration} serves it to other processes. */
 @Configuration(proxyBeanMethods = false)
-@Import(RuntimeConfiguration.class)
+@Import({TransportConfiguration.class, KafkaConfiguration.class})
 @EnableConfigurationProperties(ProjectorSettings.class)
 public class ProjectorConfiguration {
     @Bean
@@ -30,8 +37,19 @@ public class ProjectorConfiguration {
         return new OwnedPartitions(meters);
     }
 
+    @Bean(destroyMethod = "")
+    Producer<byte[], byte[]> replies(KafkaClients kafka) {
+        return kafka.producer(null);
+    }
+
+    /** The producer's own close would wait for a broker that is gone. */
     @Bean
-    Projector projector(
+    DisposableBean repliesCloser(Producer<byte[], byte[]> replies) {
+        return () -> replies.close(Duration.ofSeconds(1));
+    }
+
+    @Bean
+    StreamsBuilderFactoryBean streams(
             ProjectorSettings settings,
             LogSettings log,
             Windows windows,
@@ -39,10 +57,20 @@ public class ProjectorConfiguration {
             Admin admin,
             TopicSetup topics,
             OwnedPartitions owned,
+            Producer<byte[], byte[]> replies) {
+        StateCheck.prepareTopics(topics, admin, log);
+        return ProjectorStreams.of(settings, log, windows, kafka, owned, replies);
+    }
+
+    @Bean
+    Projector projector(
+            ProjectorSettings settings,
+            LogSettings log,
+            StreamsBuilderFactoryBean streams,
+            OwnedPartitions owned,
             Workers workers,
             MeterRegistry meters) {
-        StateCheck.prepareTopics(topics, admin, log);
-        return new Projector(settings, log, windows, kafka, owned, workers, meters);
+        return new Projector(settings, log, streams, owned, workers, meters);
     }
 
     @Bean

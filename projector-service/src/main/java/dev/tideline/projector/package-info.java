@@ -1,4 +1,4 @@
-/** Wires the projector: the single writer of each tenant. May touch the runtime, never another service. */
+/** Wires the projector: the single writer of each tenant. May touch the shared modules, never another service. */
 @NullMarked
 package dev.tideline.projector;
 

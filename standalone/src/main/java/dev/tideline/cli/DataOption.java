@@ -1,7 +1,7 @@
 package dev.tideline.cli;
 
-import dev.tideline.runtime.auth.SigningSecret;
 import dev.tideline.standalone.DataDirectory;
+import dev.tideline.transport.auth.SigningSecret;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.tideline.cli;
 
-import dev.tideline.runtime.log.TopicSetup;
-import dev.tideline.runtime.log.Topics;
+import dev.tideline.kafka.TopicSetup;
+import dev.tideline.kafka.Topics;
 import dev.tideline.standalone.EmbeddedBroker;
 import dev.tideline.standalone.KafkaAccess;
 import dev.tideline.standalone.Service;

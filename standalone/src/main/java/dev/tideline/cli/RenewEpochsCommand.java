@@ -1,10 +1,10 @@
 package dev.tideline.cli;
 
-import dev.tideline.runtime.log.EpochRenewal;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.TopicSetup;
-import dev.tideline.runtime.log.Topics;
+import dev.tideline.kafka.EpochRenewal;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.TopicSetup;
+import dev.tideline.kafka.Topics;
 import dev.tideline.standalone.Service;
 import java.util.List;
 import org.springframework.context.ConfigurableApplicationContext;

@@ -5,7 +5,7 @@ import dev.tideline.client.Query;
 import dev.tideline.client.RetryPolicy;
 import dev.tideline.client.TidelineClient;
 import dev.tideline.client.TidelineException;
-import dev.tideline.runtime.event.TokenRules;
+import dev.tideline.domain.event.TokenRules;
 import dev.tideline.v1.CreateTenantRequest;
 import dev.tideline.v1.GetServerInfoRequest;
 import java.net.ConnectException;

@@ -1,6 +1,6 @@
 package dev.tideline.cli;
 
-import dev.tideline.runtime.failure.SetupProblem;
+import dev.tideline.domain.failure.SetupProblem;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.core.NestedExceptionUtils;

@@ -2,7 +2,7 @@ package dev.tideline.standalone;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tideline.runtime.failure.SetupProblem;
+import dev.tideline.domain.failure.SetupProblem;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,8 +1,8 @@
 package dev.tideline.standalone;
 
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.ingest.WriteGuard;
 import dev.tideline.internal.Operation;
-import dev.tideline.runtime.failure.Refusal;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;

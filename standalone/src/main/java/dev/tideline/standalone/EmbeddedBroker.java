@@ -1,41 +1,25 @@
 package dev.tideline.standalone;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tideline.runtime.capacity.OpenFiles;
-import dev.tideline.runtime.failure.SetupProblem;
-import dev.tideline.runtime.log.LogSettings;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.standalone.internals.KafkaNode;
+import dev.tideline.transport.capacity.OpenFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Properties;
-import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
-import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.Time;
-import org.apache.kafka.metadata.storage.Formatter;
-import org.apache.kafka.server.common.MetadataVersion;
 
 /** A real single-node Kafka on loopback. It asks every client for a login, and fsyncs before it acknowledges. */
 public final class EmbeddedBroker implements AutoCloseable {
     public static final String READER = "reader";
     static final String HOST = "127.0.0.1";
     static final String ADMIN = "tideline";
-    private static final int NODE_ID = 1;
-    private static final String CONTROLLER = "CONTROLLER";
 
-    private final KafkaRaftServer server;
+    private final KafkaNode node;
 
     EmbeddedBroker(DataDirectory data, int port, LogSettings log) {
-        format(data.kafka());
-        server = new KafkaRaftServer(KafkaConfig.fromProps(settings(data, port, log), false), Time.SYSTEM);
-        StaleRegistration.clear(server, NODE_ID);
-        server.startup();
+        node = new KafkaNode(data.kafka(), settings(data, port, log));
     }
 
     /** The value of a client's {@code sasl.jaas.config}. */
@@ -45,33 +29,12 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     @Override
     public void close() {
-        server.shutdown();
-        server.awaitShutdown();
+        node.close();
     }
 
     private static String loginModule(String user, String password) {
         return "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"" + user + "\" password=\""
                 + password + "\"";
-    }
-
-    private static void format(Path directory) {
-        if (Files.exists(directory.resolve("meta.properties"))) {
-            return;
-        }
-        String path = directory.toAbsolutePath().toString();
-        try {
-            new Formatter()
-                    .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-                    .setNodeId(NODE_ID)
-                    .setClusterId(Uuid.randomUuid().toString())
-                    .setControllerListenerName(CONTROLLER)
-                    .setReleaseVersion(MetadataVersion.latestProduction())
-                    .addDirectory(path)
-                    .setMetadataLogDirectory(path)
-                    .run();
-        } catch (Exception e) {
-            throw new SetupProblem("Cannot prepare " + directory + " for Kafka: " + e);
-        }
     }
 
     private static Properties settings(DataDirectory data, int port, LogSettings log) {
@@ -86,7 +49,7 @@ public final class EmbeddedBroker implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         settings.put("log.dirs", data.kafka().toAbsolutePath().toString());
-        settings.put("listeners", "CLIENT://" + HOST + ":" + port + "," + CONTROLLER + "://" + controller);
+        settings.put("listeners", "CLIENT://" + HOST + ":" + port + "," + KafkaNode.CONTROLLER + "://" + controller);
         settings.put("controller.quorum.voters", "1@" + controller);
         // Direct consumers must not use up the files either. Tideline's own clients need about thirty connections.
         settings.put("listener.name.client.max.connections", Long.toString(Math.max(100, OpenFiles.limit() / 32)));

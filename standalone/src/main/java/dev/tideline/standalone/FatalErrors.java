@@ -4,7 +4,7 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.core.AppenderBase;
-import org.apache.kafka.common.utils.internals.Exit;
+import dev.tideline.standalone.internals.KafkaNode;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -16,9 +16,7 @@ public final class FatalErrors extends AppenderBase<ILoggingEvent> {
 
     /** For a process that is a server and nothing else. */
     public static void install() {
-        Exit.Procedure brokerStopped = (status, message) -> halt("Kafka cannot go on: " + lastBrokerError);
-        Exit.setHaltProcedure(brokerStopped);
-        Exit.setExitProcedure(brokerStopped);
+        KafkaNode.insteadOfExiting(() -> halt("Kafka cannot go on: " + lastBrokerError));
         Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
             LoggerFactory.getLogger(FatalErrors.class).error("{} died", thread.getName(), error);
             if (error instanceof Error) {

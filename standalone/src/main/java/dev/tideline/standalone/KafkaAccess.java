@@ -9,8 +9,8 @@ import static org.apache.kafka.common.acl.AclOperation.WRITE;
 import static org.apache.kafka.common.acl.AclPermissionType.ALLOW;
 import static org.apache.kafka.common.acl.AclPermissionType.DENY;
 
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.Topics;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.Topics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

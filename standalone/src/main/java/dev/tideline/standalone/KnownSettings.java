@@ -2,17 +2,17 @@ package dev.tideline.standalone;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tideline.domain.failure.SetupProblem;
 import dev.tideline.gateway.GatewaySettings;
 import dev.tideline.gateway.stream.StreamSettings;
-import dev.tideline.ingest.IngestSettings;
-import dev.tideline.projector.ProjectorSettings;
-import dev.tideline.runtime.auth.AuthSettings;
-import dev.tideline.runtime.failure.SetupProblem;
-import dev.tideline.runtime.health.ManagementSettings;
-import dev.tideline.runtime.http.HttpSettings;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.Windows;
-import dev.tideline.runtime.query.InternalSettings;
+import dev.tideline.ingest.append.IngestSettings;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Windows;
+import dev.tideline.projector.streams.ProjectorSettings;
+import dev.tideline.transport.auth.AuthSettings;
+import dev.tideline.transport.health.ManagementSettings;
+import dev.tideline.transport.http.HttpSettings;
+import dev.tideline.transport.query.InternalSettings;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

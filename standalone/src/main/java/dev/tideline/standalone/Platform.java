@@ -1,12 +1,12 @@
 package dev.tideline.standalone;
 
+import dev.tideline.domain.failure.SetupProblem;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.TopicSetup;
 import dev.tideline.projector.streams.Projector;
-import dev.tideline.runtime.auth.AuthSettings;
-import dev.tideline.runtime.auth.IssuerSettings;
-import dev.tideline.runtime.failure.SetupProblem;
-import dev.tideline.runtime.health.Readiness;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.TopicSetup;
+import dev.tideline.transport.auth.AuthSettings;
+import dev.tideline.transport.auth.IssuerSettings;
+import dev.tideline.transport.health.Readiness;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,16 +1,16 @@
 package dev.tideline.standalone;
 
-import dev.tideline.runtime.failure.SetupProblem;
+import dev.tideline.domain.failure.SetupProblem;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 
 /** Checks and finds ports before anything slow is started. */
-final class Ports {
+public final class Ports {
     private Ports() {}
 
     /** The port itself if it is free, and any free one for 0. */
-    static int claim(String host, int port, String option) {
+    public static int claim(String host, int port, String option) {
         try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getByName(host))) {
             return probe.getLocalPort();
         } catch (IOException | IllegalArgumentException e) {

@@ -2,8 +2,8 @@ package dev.tideline.standalone;
 
 import dev.tideline.gateway.RemoteProjectorsConfiguration;
 import dev.tideline.ingest.IngestConfiguration;
+import dev.tideline.kafka.KafkaConfiguration;
 import dev.tideline.projector.InternalPortConfiguration;
-import dev.tideline.runtime.KafkaConfiguration;
 import java.util.List;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;

@@ -3,11 +3,9 @@ package dev.tideline.standalone;
 import dev.tideline.gateway.GatewayConfiguration;
 import dev.tideline.ingest.IngestConfiguration;
 import dev.tideline.ingest.WriteGuard;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.LogSettings;
 import dev.tideline.projector.ProjectorConfiguration;
-import dev.tideline.runtime.log.EpochRenewal;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LogSettings;
-import java.nio.file.Files;
 import org.apache.kafka.clients.admin.Admin;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -35,16 +33,14 @@ class StandaloneConfiguration {
         return new DiskGuard(data.root(), disk.minFree());
     }
 
-    /** Runs before the web server starts, so that no client sees a restored tenant under its old epoch. */
     @Bean
     @DependsOn("projector")
-    InitializingBean brokerSetup(DataDirectory data, Admin admin, KafkaClients kafka, LogSettings log) {
-        return () -> {
-            KafkaAccess.reader(EmbeddedBroker.READER).grant(admin);
-            if (Files.exists(data.renewalDue())) {
-                EpochRenewal.run(kafka, log);
-                Files.delete(data.renewalDue());
-            }
-        };
+    InitializingBean readerAccess(Admin admin) {
+        return () -> KafkaAccess.reader(EmbeddedBroker.READER).grant(admin);
+    }
+
+    @Bean
+    RestoredEpochs restoredEpochs(DataDirectory data, KafkaClients kafka, LogSettings log) {
+        return new RestoredEpochs(data, kafka, log);
     }
 }

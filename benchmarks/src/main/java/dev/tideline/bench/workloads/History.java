@@ -19,14 +19,14 @@ record History(EventLog log, long head) {
     /** Shared, so that no round reads the pages that an earlier one left in a cache. */
     private static final SplittableRandom RANDOM = new SplittableRandom(1);
 
-    /** The seqs that a reader is to get, by their place from 1. Place 0 is the seq to start after. */
+    /** The seqs that a reader is to get, by their position from 1. Position 0 is the seq to start after. */
     record Visible(long count, LongUnaryOperator seqAt, LongUnaryOperator successor) {
         static Visible all(long afterSeq, long head) {
-            return new Visible(head - afterSeq, place -> afterSeq + place, seq -> seq + 1);
+            return new Visible(head - afterSeq, position -> afterSeq + position, seq -> seq + 1);
         }
 
-        InOrder readerAfter(long place) {
-            return new InOrder(seqAt.applyAsLong(place), successor, seq -> {});
+        InOrder readerAfter(long position) {
+            return new InOrder(seqAt.applyAsLong(position), successor, seq -> {});
         }
     }
 
@@ -36,7 +36,7 @@ record History(EventLog log, long head) {
         return history;
     }
 
-    /** Full pages a second, each from a random place. */
+    /** Full pages a second, each from a random position. */
     static Sample pages(Processes server, Function<Loop, EventLog.Pager> pagers, Visible visible, Timing timing) {
         try (Loop loop = new Loop()) {
             List<Lane> lanes = Stream.generate(() -> pageReader(pagers.apply(loop), visible))
@@ -77,10 +77,10 @@ record History(EventLog log, long head) {
     private static Lane pageReader(EventLog.Pager pager, Visible visible) {
         long items = pageItems(visible);
         return answered -> {
-            long place = RANDOM.nextLong(visible.count() - items + 1);
-            InOrder reader = visible.readerAfter(place);
+            long position = RANDOM.nextLong(visible.count() - items + 1);
+            InOrder reader = visible.readerAfter(position);
             pager.read(reader.last(), reader, none -> {
-                InOrder.check("a page to end at", visible.seqAt().applyAsLong(place + items), reader.last());
+                InOrder.check("a page to end at", visible.seqAt().applyAsLong(position + items), reader.last());
                 answered.accept(none);
             });
         };

@@ -136,7 +136,7 @@ final class LargeLog {
     private Visible rare() {
         return new Visible(
                 rareSeqs.size() - 1,
-                place -> rareSeqs.get((int) place),
+                position -> rareSeqs.get((int) position),
                 seq -> rareSeqs.get(Collections.binarySearch(rareSeqs, seq) + 1));
     }
 }

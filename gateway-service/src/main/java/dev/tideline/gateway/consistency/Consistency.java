@@ -1,5 +1,9 @@
 package dev.tideline.gateway.consistency;
 
+import dev.tideline.domain.event.TokenRules;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.log.LocalLog;
 import dev.tideline.gateway.log.PartitionLog;
 import dev.tideline.gateway.log.TenantLog;
@@ -12,15 +16,11 @@ import dev.tideline.internal.TailChunk;
 import dev.tideline.internal.TailQuery;
 import dev.tideline.internal.View;
 import dev.tideline.internal.ViewQuery;
-import dev.tideline.runtime.capacity.SharedBudget;
-import dev.tideline.runtime.capacity.Workers;
-import dev.tideline.runtime.event.TokenRules;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.http.Admission;
-import dev.tideline.runtime.log.Windows;
-import dev.tideline.runtime.query.Projection;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.kafka.Windows;
+import dev.tideline.transport.capacity.SharedBudget;
+import dev.tideline.transport.capacity.Workers;
+import dev.tideline.transport.http.Admission;
+import dev.tideline.transport.query.Projection;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -29,7 +29,7 @@ import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
 /**
- * The one rule behind every read: ask the projector, and show its answer only once the cut that it came from is
+ * The one rule behind every read: ask the projector, and show its answer only once the snapshot that it came from is
  * committed. That gives read-your-writes, hides what may yet be aborted, and tells a lagging gateway from a future seq.
  */
 public final class Consistency {
@@ -38,9 +38,9 @@ public final class Consistency {
     private static final Duration CATCH_UP_PATIENCE = Duration.ofSeconds(1);
 
     private static final Duration RETRY_PAUSE = Duration.ofMillis(50);
-    /** An uncommitted cut may have been aborted, so after this long the question is asked again. */
+    /** An uncommitted snapshot may have been aborted, so after this long the question is asked again. */
     private static final Duration COMMIT_WAIT = Duration.ofSeconds(1);
-    /** A committed cut normally reaches the log within this time; if not, retention may have taken it. */
+    /** A committed snapshot normally reaches the log within this time; if not, retention may have taken it. */
     private static final Duration TAILER_WAIT = Duration.ofMillis(20);
 
     private final Projection projection;

@@ -1,8 +1,8 @@
 package dev.tideline.gateway.consistency;
 
+import dev.tideline.domain.failure.Code;
 import dev.tideline.gateway.log.PartitionLog;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.log.Offsets;
+import dev.tideline.kafka.Offsets;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -1,18 +1,18 @@
 package dev.tideline.gateway.consistency;
 
+import dev.tideline.domain.event.Epochs;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.domain.failure.SetupProblem;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.log.LocalLog;
 import dev.tideline.gateway.log.PartitionLog;
 import dev.tideline.gateway.log.TenantLog;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Query;
-import dev.tideline.runtime.capacity.Turns;
-import dev.tideline.runtime.event.Epochs;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.failure.SetupProblem;
-import dev.tideline.runtime.query.InternalSettings;
-import dev.tideline.runtime.query.Projection;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.transport.capacity.Turns;
+import dev.tideline.transport.query.InternalSettings;
+import dev.tideline.transport.query.Projection;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelOption;
 import java.nio.file.Path;

@@ -2,11 +2,11 @@ package dev.tideline.gateway.console;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.http.Endpoint;
-import dev.tideline.runtime.http.Exchange;
-import dev.tideline.runtime.http.Routes;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.transport.http.Endpoint;
+import dev.tideline.transport.http.Exchange;
+import dev.tideline.transport.http.Routes;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;

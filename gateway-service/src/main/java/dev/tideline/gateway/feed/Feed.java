@@ -1,11 +1,11 @@
 package dev.tideline.gateway.feed;
 
+import dev.tideline.domain.event.EventId;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.log.Watch;
 import dev.tideline.internal.Caller;
-import dev.tideline.runtime.capacity.Workers;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.log.Windows;
+import dev.tideline.kafka.Windows;
+import dev.tideline.transport.capacity.Workers;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;

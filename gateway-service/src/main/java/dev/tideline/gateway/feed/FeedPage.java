@@ -1,12 +1,12 @@
 package dev.tideline.gateway.feed;
 
+import dev.tideline.domain.event.EventId;
+import dev.tideline.domain.failure.Code;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.log.TenantLog;
 import dev.tideline.gateway.store.Block;
 import dev.tideline.gateway.store.Scan;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.json.JsonBytes;
+import dev.tideline.transport.json.JsonBytes;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ final class FeedPage implements Scan.Sink {
         long first = start.getAsLong();
         long last = query.newestFirst() ? log.firstSince(sinceMs, head) : head;
         FeedPage page = new FeedPage(query, (last - first) * direction + 1);
-        long reached = Scan.walk(log.shelf(), query.selection(position.view()), first, last, direction, page);
+        long reached = Scan.walk(log.blocks(), query.selection(position.view()), first, last, direction, page);
         if (!log.epoch().equals(position.epoch()) || (!query.newestFirst() && first <= last && first < log.floor())) {
             // The log was cut under the scan.
             if (query.cursor() == null) {

@@ -1,13 +1,13 @@
 package dev.tideline.gateway.feed;
 
+import dev.tideline.domain.event.EventId;
+import dev.tideline.domain.event.Names;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.ViewQuery;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.event.Names;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.http.Parameters;
+import dev.tideline.transport.http.Parameters;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.tideline.gateway.feed;
 
-import dev.tideline.runtime.auth.Tokens;
-import dev.tideline.runtime.http.Endpoint;
-import dev.tideline.runtime.http.Exchange;
-import dev.tideline.runtime.http.Routes;
+import dev.tideline.transport.auth.Tokens;
+import dev.tideline.transport.http.Endpoint;
+import dev.tideline.transport.http.Exchange;
+import dev.tideline.transport.http.Routes;
 import java.util.List;
 import org.springframework.http.HttpHeaders;
 

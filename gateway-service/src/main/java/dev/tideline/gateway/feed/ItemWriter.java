@@ -1,9 +1,9 @@
 package dev.tideline.gateway.feed;
 
 import com.google.protobuf.Descriptors;
+import dev.tideline.domain.wire.WireReader;
 import dev.tideline.gateway.store.Block;
-import dev.tideline.runtime.json.JsonBytes;
-import dev.tideline.runtime.wire.WireReader;
+import dev.tideline.transport.json.JsonBytes;
 import dev.tideline.v1.Actor;
 import dev.tideline.v1.Change;
 import dev.tideline.v1.ChangeData;

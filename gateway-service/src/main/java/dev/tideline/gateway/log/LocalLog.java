@@ -1,10 +1,10 @@
 package dev.tideline.gateway.log;
 
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.store.EventStore;
-import dev.tideline.runtime.capacity.Capacity;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.log.LogSettings;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.transport.capacity.Capacity;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

@@ -2,6 +2,11 @@ package dev.tideline.gateway.log;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tideline.domain.event.Epochs;
+import dev.tideline.domain.event.TokenRules;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.rows.LogRow;
 import dev.tideline.gateway.rows.PositionRow;
 import dev.tideline.gateway.store.Block;
@@ -9,14 +14,9 @@ import dev.tideline.gateway.store.EncodedEnvelope;
 import dev.tideline.gateway.store.EntryMaker;
 import dev.tideline.gateway.store.EventStore;
 import dev.tideline.gateway.store.StoreBatch;
-import dev.tideline.runtime.capacity.SharedBudget;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Epochs;
-import dev.tideline.runtime.event.TokenRules;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.log.Topics;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.kafka.Topics;
+import dev.tideline.storage.Key;
+import dev.tideline.transport.capacity.SharedBudget;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -109,13 +109,13 @@ public final class PartitionLog {
     }
 
     /**
-     * Adds events from the projector's tail, which was read at {@code cutSeq}. False if an erasure has passed since,
+     * Adds events from the projector's tail, which was read at {@code snapshotSeq}. False if an erasure has passed since,
      * because they may hold what it erased.
      */
-    public boolean backfill(String tenant, String epoch, long cutSeq, List<EncodedEnvelope> events) {
+    public boolean backfill(String tenant, String epoch, long snapshotSeq, List<EncodedEnvelope> events) {
         synchronized (this) {
             TenantLog known = tenants.get(tenant);
-            if (known != null && known.epoch().equals(epoch) && known.row().getLastErasureSeq() > cutSeq) {
+            if (known != null && known.epoch().equals(epoch) && known.row().getLastErasureSeq() > snapshotSeq) {
                 return false;
             }
             // The tenant may have been deleted and made again since the tail was read.
@@ -124,7 +124,7 @@ public final class PartitionLog {
                     && known.atMs(known.head()) > events.get(0).atMs()) {
                 return false;
             }
-            write(writes -> writes.open(tenant, epoch).backfill(epoch, cutSeq, events), nextOffset);
+            write(writes -> writes.open(tenant, epoch).backfill(epoch, snapshotSeq, events), nextOffset);
         }
         releaseWaiters();
         return true;
@@ -138,7 +138,7 @@ public final class PartitionLog {
         String tenant = erasing.iterator().next();
         TenantLog log = requireNonNull(tenants.get(tenant));
         if (!log.row().getDeleted()) {
-            log.shelf().eraseOneBlock();
+            log.blocks().eraseOneBlock();
         }
         erasing.remove(tenant);
         noteErasures(log);
@@ -154,10 +154,10 @@ public final class PartitionLog {
             if (!log.equals(tenants.get(log.row().getTenant())) || log.row().getDeleted()) {
                 return;
             }
-            store.write(batch -> log.holes.cutBefore(batch, firstKept));
+            store.write(batch -> log.gaps.cutBefore(batch, firstKept));
             log.publish(log.row(), List.of());
         }
-        log.shelf().dropBefore(Block.numberOf(firstKept));
+        log.blocks().dropBefore(Block.numberOf(firstKept));
     }
 
     public void startServing() {
@@ -215,7 +215,7 @@ public final class PartitionLog {
     }
 
     private void noteErasures(TenantLog log) {
-        if (log.shelf().hasErasuresPending() && !log.row().getDeleted()) {
+        if (log.blocks().hasErasuresPending() && !log.row().getDeleted()) {
             erasing.add(log.row().getTenant());
         }
     }
@@ -277,7 +277,7 @@ public final class PartitionLog {
             }
             if (current != null) {
                 current.close(caller -> TokenRules.tenantDeleted(tenant));
-                batch.clear(current.shelf().space());
+                batch.clear(current.blocks().space());
             }
             TenantWrite write = new TenantWrite(
                     new TenantLog(

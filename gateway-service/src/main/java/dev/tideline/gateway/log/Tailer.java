@@ -3,12 +3,12 @@ package dev.tideline.gateway.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.tideline.gateway.store.EncodedEnvelope;
-import dev.tideline.runtime.health.ReadinessCheck;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.KafkaWatch;
-import dev.tideline.runtime.log.Offsets;
-import dev.tideline.runtime.log.Topics;
-import dev.tideline.runtime.log.Worker;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.KafkaWatch;
+import dev.tideline.kafka.Offsets;
+import dev.tideline.kafka.Topics;
+import dev.tideline.kafka.Worker;
+import dev.tideline.transport.health.ReadinessCheck;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.ByteBuffer;
@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -28,7 +27,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,12 +48,12 @@ public final class Tailer implements ReadinessCheck, AutoCloseable {
     private final Worker worker;
     private volatile long lag;
 
-    public Tailer(LocalLog local, KafkaClients kafka, Admin admin, MeterRegistry meters) {
+    public Tailer(LocalLog local, Consumer<ByteBuffer, ByteBuffer> consumer, Admin admin, MeterRegistry meters) {
         this.local = local;
         this.admin = admin;
         partitions =
                 local.partitions().stream().collect(Collectors.toMap(PartitionLog::partition, Function.identity()));
-        consumer = kafka.consumer(new ByteBufferDeserializer(), new Properties());
+        this.consumer = consumer;
         consumer.assign(partitions.keySet());
         kafkaWatch = new KafkaWatch(admin, Topics.EVENTS);
         Gauge.builder("tideline.gateway.lag.records", () -> lag)

@@ -1,24 +1,24 @@
 package dev.tideline.gateway.log;
 
+import dev.tideline.domain.event.Epochs;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.rows.LogRow;
 import dev.tideline.gateway.store.Block;
+import dev.tideline.gateway.store.BlockStore;
 import dev.tideline.gateway.store.Entry;
 import dev.tideline.gateway.store.EventStore;
-import dev.tideline.gateway.store.Shelf;
 import dev.tideline.internal.Caller;
-import dev.tideline.runtime.capacity.SharedBudget;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Epochs;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.storage.Key;
+import dev.tideline.transport.capacity.SharedBudget;
 import java.util.List;
 import java.util.function.Function;
 
 /** One life of one tenant in the local log, as readers see it. {@link TenantWrite} changes it. */
 public final class TenantLog {
-    private final Shelf shelf;
+    private final BlockStore blocks;
     private final Watchers watchers;
-    final Holes holes;
+    final Gaps gaps;
     private volatile LogRow row;
     private volatile long floor;
     private volatile boolean backfilled;
@@ -29,18 +29,18 @@ public final class TenantLog {
 
     TenantLog(EventStore store, Key partition, LogRow row, SharedBudget calls) {
         this.row = row;
-        shelf = new Shelf(store, partition.tag('e').plus(row.getTenant()).plus(Epochs.lineage(row.getEpoch())));
-        watchers = new Watchers(shelf, row.getHead(), calls.lease(row.getTenant()));
-        holes = new Holes(shelf.space());
+        blocks = new BlockStore(store, partition.tag('e').plus(row.getTenant()).plus(Epochs.lineage(row.getEpoch())));
+        watchers = new Watchers(blocks, row.getHead(), calls.lease(row.getTenant()));
+        gaps = new Gaps(blocks.space());
         if (row.getHead() > 0) {
-            holes.load(store);
-            shelf.load();
+            gaps.load(store);
+            blocks.load();
         }
-        floor = holes.floor();
+        floor = gaps.floor();
     }
 
-    public Shelf shelf() {
-        return shelf;
+    public BlockStore blocks() {
+        return blocks;
     }
 
     public Watchers watchers() {
@@ -105,7 +105,7 @@ public final class TenantLog {
 
     /** An event that has just been trimmed counts as ancient. */
     long atMs(long seq) {
-        Block block = shelf.block(Block.numberOf(seq));
+        Block block = blocks.block(Block.numberOf(seq));
         return block.route(Block.slotOf(seq)) == null ? Long.MIN_VALUE : block.atMs(Block.slotOf(seq));
     }
 
@@ -116,7 +116,7 @@ public final class TenantLog {
     void publish(LogRow stored, List<Entry> entries) {
         boolean renewed = !stored.getEpoch().equals(epoch());
         row = stored;
-        floor = holes.floor();
+        floor = gaps.floor();
         if (renewed) {
             watchers.endAll(caller -> Code.UNAVAILABLE.because("the tenant's epoch has changed: reconnect"));
         }

@@ -2,14 +2,14 @@ package dev.tideline.gateway.log;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.ByteString;
+import dev.tideline.domain.event.TokenRules;
 import dev.tideline.gateway.rows.LogRow;
+import dev.tideline.gateway.store.BlockStore;
 import dev.tideline.gateway.store.EncodedEnvelope;
 import dev.tideline.gateway.store.Entry;
 import dev.tideline.gateway.store.EntryMaker;
-import dev.tideline.gateway.store.Shelf;
 import dev.tideline.gateway.store.StoreBatch;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.TokenRules;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.Envelope;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,8 +51,8 @@ final class TenantWrite {
     }
 
     /** The event that announced the tail's epoch may be gone from the topic, while a redaction in an older one is not. */
-    void backfill(String epoch, long cutSeq, List<EncodedEnvelope> events) {
-        if (cutSeq > row.getHead()) {
+    void backfill(String epoch, long snapshotSeq, List<EncodedEnvelope> events) {
+        if (snapshotSeq > row.getHead()) {
             row.setEpoch(epoch);
         }
         for (EncodedEnvelope event : events) {
@@ -67,11 +67,11 @@ final class TenantWrite {
     @CanIgnoreReturnValue
     boolean insert(EncodedEnvelope event) {
         long seq = event.seq();
-        if (row.getDeleted() || (seq <= row.getHead() && !log.holes.fill(batch, seq))) {
+        if (row.getDeleted() || (seq <= row.getHead() && !log.gaps.fill(batch, seq))) {
             return false;
         }
         if (seq > row.getHead()) {
-            log.holes.add(batch, row.getHead() + 1, seq - 1);
+            log.gaps.add(batch, row.getHead() + 1, seq - 1);
             row.setHead(seq);
         }
         return entries.add(maker.make(event));
@@ -79,20 +79,20 @@ final class TenantWrite {
 
     /** Puts the changes in the batch. */
     void store(Key rows) {
-        Shelf shelf = log.shelf();
+        BlockStore blocks = log.blocks();
         batch.put(rows.plus(row.getTenant()), row.build().toByteArray());
         if (row.getDeleted()) {
             log.close(caller -> TokenRules.tenantDeleted(caller.getTenant()));
-            batch.clear(shelf.space());
+            batch.clear(blocks.space());
             entries.clear();
             return;
         }
         ByteString epoch = ByteString.copyFromUtf8(row.getEpoch());
         if (!row.getEpoch().equals(log.epoch())) {
-            shelf.rewriteAll(entry -> entry.inEpoch(epoch));
+            blocks.rewriteAll(entry -> entry.inEpoch(epoch));
         }
         entries.replaceAll(entry -> entry.inEpoch(epoch));
-        shelf.append(batch, entries);
+        blocks.append(batch, entries);
     }
 
     void publish() {
@@ -104,7 +104,7 @@ final class TenantWrite {
             Envelope order = event.decode();
             row.setLastErasureSeq(Math.max(row.getLastErasureSeq(), event.seq()))
                     .setDeleted(order.getErasure().getWholeTenant());
-            log.shelf().erase(batch, order);
+            log.blocks().erase(batch, order);
         }
     }
 }

@@ -1,11 +1,11 @@
 package dev.tideline.gateway.log;
 
 import dev.tideline.gateway.store.EventStore;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.Offsets;
-import dev.tideline.runtime.log.Windows;
-import dev.tideline.runtime.log.Worker;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Offsets;
+import dev.tideline.kafka.Windows;
+import dev.tideline.kafka.Worker;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;

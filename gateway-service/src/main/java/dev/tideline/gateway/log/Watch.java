@@ -1,12 +1,12 @@
 package dev.tideline.gateway.log;
 
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.gateway.view.SharedAccess;
-import dev.tideline.runtime.failure.Refusal;
 import org.jspecify.annotations.Nullable;
 
-/** An open stream's or long poll's place among a tenant's watchers. Its state is guarded by {@link Watchers}' lock. */
+/** An open stream's or long poll's entry among a tenant's watchers. Its state is guarded by {@link Watchers}' lock. */
 public final class Watch {
     /** The first pending seq when nothing is pending. */
     public static final long NOTHING = Long.MAX_VALUE;
@@ -25,7 +25,7 @@ public final class Watch {
         /** There are new events, or the watch has ended. */
         void wake();
 
-        default void signal(Passing signal) {}
+        default void signal(EphemeralEvent signal) {}
     }
 
     /** What has happened since the last look: nothing before {@code firstPending} and after that look is selected. */

@@ -1,17 +1,17 @@
 package dev.tideline.gateway.log;
 
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.store.Block;
+import dev.tideline.gateway.store.BlockStore;
 import dev.tideline.gateway.store.Entry;
-import dev.tideline.gateway.store.Shelf;
 import dev.tideline.gateway.view.Access;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.gateway.view.SharedAccess;
 import dev.tideline.internal.Caller;
-import dev.tideline.runtime.capacity.SharedBudget;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.transport.capacity.SharedBudget;
 import dev.tideline.v1.Audience;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,15 +32,15 @@ public final class Watchers {
     private final Set<Watch> all = new LinkedHashSet<>();
     private final Set<Watch> staff = new LinkedHashSet<>();
     private final Map<String, Set<Watch>> bySubject = new HashMap<>();
-    private final Shelf shelf;
+    private final BlockStore blocks;
     private final SharedBudget.Lease memory;
     private SharedAccess access = new SharedAccess();
     private int notices;
     private volatile long head;
     private boolean closed;
 
-    Watchers(Shelf shelf, long head, SharedBudget.Lease memory) {
-        this.shelf = shelf;
+    Watchers(BlockStore blocks, long head, SharedBudget.Lease memory) {
+        this.blocks = blocks;
         this.head = head;
         this.memory = memory;
     }
@@ -82,7 +82,7 @@ public final class Watchers {
     }
 
     /** Offers a signal to those who see its audience, and did at the given seq. Returns how many they are. */
-    public int signal(Audience audience, long seq, Passing signal) {
+    public int signal(Audience audience, long seq, EphemeralEvent signal) {
         List<Watch> seers = new ArrayList<>();
         synchronized (this) {
             forEachIn(audience, watch -> {
@@ -157,7 +157,7 @@ public final class Watchers {
     private @Nullable List<SharedAccess.Change> changesAfter(long viewSeq) {
         List<SharedAccess.Change> changes = new ArrayList<>();
         for (long seq = viewSeq + 1; seq <= head; ) {
-            Block block = shelf.block(Block.numberOf(seq));
+            Block block = blocks.block(Block.numberOf(seq));
             do {
                 Route route = block.route(Block.slotOf(seq));
                 if (route == null) {

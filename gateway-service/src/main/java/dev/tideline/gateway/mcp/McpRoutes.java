@@ -1,15 +1,15 @@
 package dev.tideline.gateway.mcp;
 
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.feed.Feed;
 import dev.tideline.gateway.reads.Reads;
 import dev.tideline.gateway.schema.Api;
-import dev.tideline.runtime.auth.IssuerSettings;
-import dev.tideline.runtime.auth.Tokens;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.http.Endpoint;
-import dev.tideline.runtime.http.Exchange;
-import dev.tideline.runtime.http.Routes;
+import dev.tideline.transport.auth.IssuerSettings;
+import dev.tideline.transport.auth.Tokens;
+import dev.tideline.transport.http.Endpoint;
+import dev.tideline.transport.http.Exchange;
+import dev.tideline.transport.http.Routes;
 import java.net.URI;
 import java.util.List;
 import java.util.function.Function;

@@ -2,11 +2,11 @@ package dev.tideline.gateway.mcp;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tideline.domain.event.Names;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.Caller;
-import dev.tideline.runtime.event.Names;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.http.Exchange;
+import dev.tideline.transport.http.Exchange;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;

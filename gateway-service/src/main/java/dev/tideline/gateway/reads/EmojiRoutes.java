@@ -1,17 +1,17 @@
 package dev.tideline.gateway.reads;
 
 import com.google.protobuf.ByteString;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Emoji;
 import dev.tideline.internal.EmojiList;
 import dev.tideline.internal.Query;
-import dev.tideline.runtime.auth.Tokens;
-import dev.tideline.runtime.http.Endpoint;
-import dev.tideline.runtime.http.Exchange;
-import dev.tideline.runtime.http.Routes;
-import dev.tideline.runtime.json.JsonBytes;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.transport.auth.Tokens;
+import dev.tideline.transport.http.Endpoint;
+import dev.tideline.transport.http.Exchange;
+import dev.tideline.transport.http.Routes;
+import dev.tideline.transport.json.JsonBytes;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.http.HttpHeaders;

@@ -4,19 +4,19 @@ import com.google.protobuf.Descriptors;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.MethodDescriptor;
 import com.google.protobuf.Message;
+import dev.tideline.domain.event.Names;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.signal.Signals;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.Query;
-import dev.tideline.internal.TokenBar;
-import dev.tideline.runtime.auth.AuthSettings;
-import dev.tideline.runtime.auth.SigningSecret;
-import dev.tideline.runtime.event.Names;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.rpc.Procedures;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.internal.TokenCutoff;
+import dev.tideline.transport.auth.AuthSettings;
+import dev.tideline.transport.auth.SigningSecret;
+import dev.tideline.transport.rpc.Procedures;
 import dev.tideline.v1.GetStateRequest;
 import dev.tideline.v1.GetStateResponse;
 import dev.tideline.v1.IssueTokenRequest;
@@ -99,7 +99,7 @@ public final class Reads {
         }
         return ask(caller, Query.newBuilder().setIssueToken(request)).flatMap(answer -> {
             Instant earliest = Instant.ofEpochSecond(
-                    Wire.decode(TokenBar.parser(), answer.getResult()).getRefusedThroughEpochSecond() + 1);
+                    Wire.decode(TokenCutoff.parser(), answer.getResult()).getRefusedThroughEpochSecond() + 1);
             // A revocation covers its whole second. A token that was dated ahead would outlive another in that second.
             long waitMs = Math.min(earliest.toEpochMilli() - clock.millis(), 1000);
             Mono<byte[]> token = Mono.fromSupplier(() -> mint(caller.getTenant(), request, earliest));
@@ -125,7 +125,7 @@ public final class Reads {
             throw Refusal.invalid("channel_id is required");
         }
         return ask(caller, Query.newBuilder().setMaySignal(request.getChannelId()))
-                .flatMap(cut -> signals.type(caller, request.getChannelId(), cut))
+                .flatMap(answer -> signals.type(caller, request.getChannelId(), answer))
                 .thenReturn(new byte[0]);
     }
 
@@ -133,7 +133,7 @@ public final class Reads {
         Names.checkOneOf(
                 "status", request.getStatus().name(), List.of("PRESENCE_STATUS_ONLINE", "PRESENCE_STATUS_AWAY"));
         return ask(caller, Query.newBuilder().setMaySignal(""))
-                .flatMap(cut -> signals.choose(caller, request.getStatus()))
+                .flatMap(answer -> signals.choose(caller, request.getStatus()))
                 .thenReturn(new byte[0]);
     }
 

@@ -3,9 +3,9 @@ package dev.tideline.gateway.reads;
 import com.google.protobuf.Descriptors.MethodDescriptor;
 import dev.tideline.gateway.stream.EnvelopedFormats;
 import dev.tideline.gateway.stream.Subscriptions;
-import dev.tideline.runtime.http.Endpoint;
-import dev.tideline.runtime.http.Routes;
-import dev.tideline.runtime.rpc.Procedures;
+import dev.tideline.transport.http.Endpoint;
+import dev.tideline.transport.http.Routes;
+import dev.tideline.transport.rpc.Procedures;
 import dev.tideline.v1.SubscribeRequest;
 import java.util.List;
 

@@ -2,10 +2,10 @@ package dev.tideline.gateway.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tideline.runtime.http.Endpoint;
-import dev.tideline.runtime.http.Exchange;
-import dev.tideline.runtime.http.Routes;
-import dev.tideline.runtime.rpc.Reflection;
+import dev.tideline.transport.http.Endpoint;
+import dev.tideline.transport.http.Exchange;
+import dev.tideline.transport.http.Routes;
+import dev.tideline.transport.rpc.Reflection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -3,7 +3,7 @@ package dev.tideline.gateway.schema;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import dev.tideline.runtime.event.Names;
+import dev.tideline.domain.event.Names;
 import dev.tideline.v1.Change;
 import java.util.List;
 import java.util.Map;

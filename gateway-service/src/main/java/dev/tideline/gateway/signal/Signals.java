@@ -2,8 +2,9 @@ package dev.tideline.gateway.signal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tideline.domain.wire.Wire;
+import dev.tideline.gateway.log.EphemeralEvent;
 import dev.tideline.gateway.log.LocalLog;
-import dev.tideline.gateway.log.Passing;
 import dev.tideline.gateway.log.TenantLog;
 import dev.tideline.gateway.rows.Connections;
 import dev.tideline.gateway.rows.Signal;
@@ -11,12 +12,11 @@ import dev.tideline.gateway.rows.Typing;
 import dev.tideline.gateway.signal.LocalMembers.Who;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Caller;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LiveTopic;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.Topics;
-import dev.tideline.runtime.log.Worker;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.LiveTopic;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Topics;
+import dev.tideline.kafka.Worker;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Event;
 import dev.tideline.v1.PresenceEvent;
@@ -63,7 +63,7 @@ public final class Signals implements AutoCloseable {
     private final Map<String, Presence> tenants = new ConcurrentHashMap<>();
     private final Map<String, Integer> typingFrames = new ConcurrentHashMap<>();
     private final Producer<byte[], byte[]> producer;
-    private final Worker listener;
+    private final LiveTopic listener;
     private final Worker ticker;
     private volatile long nextRepeatMs = Long.MIN_VALUE;
     private long ticks;
@@ -96,7 +96,7 @@ public final class Signals implements AutoCloseable {
         return presence == null ? List.of() : presence.connected();
     }
 
-    public Mono<Void> type(Caller caller, String channelId, Answer cut) {
+    public Mono<Void> type(Caller caller, String channelId, Answer answer) {
         TypingEvent event = TypingEvent.newBuilder()
                 .setChannelId(channelId)
                 .setMemberId(caller.getSubject())
@@ -106,8 +106,8 @@ public final class Signals implements AutoCloseable {
                 Signal.newBuilder()
                         .setTyping(Typing.newBuilder()
                                 .setEvent(event)
-                                .setEpoch(cut.getEpoch())
-                                .setSeq(cut.getSeq())));
+                                .setEpoch(answer.getEpoch())
+                                .setSeq(answer.getSeq())));
     }
 
     public Mono<Void> choose(Caller caller, PresenceStatus status) {
@@ -165,7 +165,7 @@ public final class Signals implements AutoCloseable {
         });
     }
 
-    /** Waits for the log to reach the typist's cut, so that one who lost the channel before it is not told. */
+    /** Waits for the log to reach the typist's snapshot, so that one who lost the channel before it is not told. */
     private void deliver(String tenant, Typing typing) {
         TenantLog events = local.tenant(tenant);
         if (events == null
@@ -177,8 +177,8 @@ public final class Signals implements AutoCloseable {
                 .setKind(Audience.Kind.KIND_CHANNEL)
                 .setChannelId(typing.getEvent().getChannelId())
                 .build();
-        Passing signal =
-                new Passing(List.of(unsaved().setTyping(typing.getEvent()).build()));
+        EphemeralEvent signal = new EphemeralEvent(
+                List.of(unsaved().setTyping(typing.getEvent()).build()));
         local.partitionOf(tenant)
                 .until(() -> events.holds(typing.getEpoch(), typing.getSeq()))
                 .doOnSuccess(done -> typingFrames.merge(
@@ -211,7 +211,7 @@ public final class Signals implements AutoCloseable {
                 .map(change -> unsaved().setPresence(change).build())
                 .toList();
         if (events != null && !changes.isEmpty()) {
-            events.watchers().signal(EVERYONE, 0, new Passing(changes));
+            events.watchers().signal(EVERYONE, 0, new EphemeralEvent(changes));
         }
         tenants.computeIfPresent(tenant, (id, known) -> known.isEmpty() ? null : known);
     }

@@ -1,10 +1,10 @@
 package dev.tideline.gateway.sse;
 
+import dev.tideline.domain.event.EventId;
 import dev.tideline.gateway.feed.ItemWriter;
 import dev.tideline.gateway.store.Block;
 import dev.tideline.gateway.stream.RenderedFormat;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.json.JsonBytes;
+import dev.tideline.transport.json.JsonBytes;
 import dev.tideline.v1.Event;
 import org.jspecify.annotations.Nullable;
 
@@ -23,17 +23,17 @@ final class FeedFormat extends RenderedFormat {
     }
 
     @Override
-    public byte[] marker(Event event, @Nullable EventId place) {
+    public byte[] marker(Event event, @Nullable EventId resumeAt) {
         if (event.getResync()) {
             return SseFrames.frame("cursor_expired", EXPIRED, JsonBytes.literal("{\"cursor_expired\":true}"));
         }
-        return place == null
+        return resumeAt == null
                 ? NOTHING
                 : SseFrames.frame(
                         "keep_alive",
-                        place.toString(),
+                        resumeAt.toString(),
                         JsonBytes.literal(
-                                "{\"next_cursor\":\"" + place + "\",\"caught_up\":" + event.getCaughtUp() + "}"));
+                                "{\"next_cursor\":\"" + resumeAt + "\",\"caught_up\":" + event.getCaughtUp() + "}"));
     }
 
     @Override

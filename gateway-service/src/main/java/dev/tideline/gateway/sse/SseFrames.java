@@ -1,10 +1,10 @@
 package dev.tideline.gateway.sse;
 
+import dev.tideline.domain.event.EventId;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.store.Block;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.http.Exchange;
-import dev.tideline.runtime.json.JsonBytes;
+import dev.tideline.transport.http.Exchange;
+import dev.tideline.transport.json.JsonBytes;
 
 /** The text/event-stream syntax. The JSON in it is on one line, as every control character is escaped. */
 final class SseFrames {

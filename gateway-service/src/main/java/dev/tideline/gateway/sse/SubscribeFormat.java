@@ -1,10 +1,10 @@
 package dev.tideline.gateway.sse;
 
+import dev.tideline.domain.event.EventId;
 import dev.tideline.gateway.store.Block;
 import dev.tideline.gateway.stream.RenderedFormat;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.json.JsonBytes;
-import dev.tideline.runtime.json.ProtoJson;
+import dev.tideline.transport.json.JsonBytes;
+import dev.tideline.transport.json.ProtoJson;
 import dev.tideline.v1.Event;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +16,8 @@ final class SubscribeFormat extends RenderedFormat {
     }
 
     @Override
-    public byte[] marker(Event event, @Nullable EventId place) {
-        return SseFrames.frame("", Objects.toString(place, ""), ProtoJson.print(event));
+    public byte[] marker(Event event, @Nullable EventId resumeAt) {
+        return SseFrames.frame("", Objects.toString(resumeAt, ""), ProtoJson.print(event));
     }
 
     private static void saved(Block block, int slot, JsonBytes frame) {

@@ -2,7 +2,7 @@ package dev.tideline.gateway.store;
 
 import com.google.protobuf.ByteString;
 import dev.tideline.gateway.rows.Route;
-import dev.tideline.runtime.rpc.Frames;
+import dev.tideline.transport.rpc.Frames;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

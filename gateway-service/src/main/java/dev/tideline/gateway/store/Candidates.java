@@ -9,13 +9,13 @@ interface Candidates {
     /** The first candidate at or beyond this block, or {@link #NONE}. Calls must not go back. */
     long seek(long block);
 
-    static Candidates of(Shelf shelf, List<List<List<String>>> query, int direction, long lastBlock) {
+    static Candidates of(BlockStore blocks, List<List<List<String>>> query, int direction, long lastBlock) {
         return any(
                 query.stream()
                         .map(lists -> all(lists.stream()
                                 .map(terms -> any(
                                         terms.stream()
-                                                .map(term -> shelf.postings().of(term, direction, lastBlock))
+                                                .map(term -> blocks.postings().of(term, direction, lastBlock))
                                                 .toList(),
                                         direction))
                                 .toList()))

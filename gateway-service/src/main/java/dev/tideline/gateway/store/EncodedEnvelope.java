@@ -2,9 +2,9 @@ package dev.tideline.gateway.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tideline.runtime.wire.Wire;
-import dev.tideline.runtime.wire.WireReader;
-import dev.tideline.runtime.wire.WireWriter;
+import dev.tideline.domain.wire.Wire;
+import dev.tideline.domain.wire.WireReader;
+import dev.tideline.domain.wire.WireWriter;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Envelope;
 import java.util.Arrays;

@@ -1,13 +1,15 @@
 package dev.tideline.gateway.store;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
+import dev.tideline.domain.event.Erasures;
+import dev.tideline.domain.event.OwnType;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.rows.Route;
-import dev.tideline.runtime.event.Erasures;
-import dev.tideline.runtime.rpc.Frames;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.transport.rpc.Frames;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Event;
-import java.util.List;
 
 /**
  * An event as the gateway serves it, encoded.
@@ -36,34 +38,26 @@ public record Entry(Route route, long seq, long atMs, ByteString lead, ByteStrin
         return item.isEmpty();
     }
 
-    /** The names under which an erasure order can reach a community event. */
-    List<String> subjects() {
-        Event frame = frame();
-        Envelope.Builder outline = Envelope.newBuilder().setAudience(route.getAudience());
-        switch (frame.getKindCase()) {
-            case MESSAGE_CREATED -> outline.getMessageBuilder().setMessage(frame.getMessageCreated());
-            case MESSAGE_UPDATED -> outline.getMessageBuilder().setMessage(frame.getMessageUpdated());
-            case MEMBER_JOINED -> outline.getMemberBuilder().setMember(frame.getMemberJoined());
-            case MEMBER_UPDATED -> outline.getMemberBuilder().setMember(frame.getMemberUpdated());
-            default -> {}
-        }
-        return Erasures.subjectsOf(outline.build());
+    /** As much of a community event's envelope as erasure looks at. */
+    Envelope outline() {
+        return OwnEvents.withContent(Envelope.newBuilder().setSeq(seq).setAudience(route.getAudience()), frame())
+                .build();
     }
 
-    /** Without the message text or member name that an erasure takes. */
-    public Entry stripped() {
-        if (route.getBusiness()) {
+    /** A community event without what an erasure takes. */
+    Entry stripped() {
+        Envelope whole = outline();
+        Envelope bare = Erasures.strip(whole);
+        if (bare.equals(whole)) {
             return this;
         }
-        Event.Builder bare = frame().toBuilder();
-        switch (bare.getKindCase()) {
-            case MESSAGE_CREATED -> Erasures.strip(bare.getMessageCreatedBuilder());
-            case MESSAGE_UPDATED -> Erasures.strip(bare.getMessageUpdatedBuilder());
-            case MEMBER_JOINED -> Erasures.strip(bare.getMemberJoinedBuilder());
-            case MEMBER_UPDATED -> Erasures.strip(bare.getMemberUpdatedBuilder());
-            default -> {}
-        }
-        return new Entry(route, seq, atMs, frameOf(bare.build()), item);
+        OwnType type = requireNonNull(OwnType.of(route.getType()));
+        return new Entry(
+                route,
+                seq,
+                atMs,
+                frameOf(OwnEvents.withKind(frame().toBuilder(), type, bare).build()),
+                item);
     }
 
     /** With its id in the tenant's present epoch, so that it works as a cursor. */

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import dev.tideline.domain.event.EventId;
+import dev.tideline.domain.event.OwnType;
+import dev.tideline.domain.wire.WireWriter;
 import dev.tideline.gateway.rows.Route;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.event.OwnType;
-import dev.tideline.runtime.rpc.Frames;
-import dev.tideline.runtime.wire.WireWriter;
+import dev.tideline.transport.rpc.Frames;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Change;
 import dev.tideline.v1.ChangeData;

@@ -4,15 +4,15 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.protobuf.ByteString;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.SetupProblem;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.rows.Route;
-import dev.tideline.runtime.capacity.Capacity;
-import dev.tideline.runtime.disk.Compactor;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.disk.Ranges;
-import dev.tideline.runtime.disk.RocksLibrary;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.SetupProblem;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.storage.Compactor;
+import dev.tideline.storage.Key;
+import dev.tideline.storage.Ranges;
+import dev.tideline.storage.RocksLibrary;
+import dev.tideline.transport.capacity.Capacity;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -150,7 +150,7 @@ public final class EventStore implements AutoCloseable {
             batch.followUps().forEach(Runnable::run);
             batch.clearedPrefixes()
                     .forEach(prefix ->
-                            blocks.asMap().keySet().removeIf(key -> key.shelf().startsWith(prefix)));
+                            blocks.asMap().keySet().removeIf(key -> key.blocks().startsWith(prefix)));
         }
     }
 
@@ -166,6 +166,10 @@ public final class EventStore implements AutoCloseable {
             loaded.accept(block.weight());
             return block;
         });
+    }
+
+    boolean isCached(BlockKey key) {
+        return blocks.asMap().containsKey(key);
     }
 
     Block decode(long number, byte[] encoded) {

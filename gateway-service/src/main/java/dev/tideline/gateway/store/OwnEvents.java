@@ -1,10 +1,13 @@
 package dev.tideline.gateway.store;
 
+import dev.tideline.domain.event.OwnType;
 import dev.tideline.gateway.rows.Route;
-import dev.tideline.runtime.event.OwnType;
 import dev.tideline.v1.Change;
+import dev.tideline.v1.ChannelChange;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Event;
+import dev.tideline.v1.MemberChange;
+import dev.tideline.v1.MessageChange;
 
 /** What each of Tideline's own events is on a stream, and what it does to an open reader's view. */
 final class OwnEvents {
@@ -51,6 +54,39 @@ final class OwnEvents {
         };
     }
 
+    /** Undoes {@link #withKind} for the kinds that hold what people wrote. */
+    static Envelope.Builder withContent(Envelope.Builder envelope, Event frame) {
+        return switch (frame.getKindCase()) {
+            case MESSAGE_CREATED ->
+                envelope.setMessage(MessageChange.newBuilder().setMessage(frame.getMessageCreated()));
+            case MESSAGE_UPDATED ->
+                envelope.setMessage(MessageChange.newBuilder().setMessage(frame.getMessageUpdated()));
+            case MESSAGE_DELETED ->
+                envelope.setMessage(MessageChange.newBuilder().setMessage(frame.getMessageDeleted()));
+            case CHANNEL_CREATED ->
+                envelope.setChannel(ChannelChange.newBuilder().setChannel(frame.getChannelCreated()));
+            case CHANNEL_UPDATED ->
+                envelope.setChannel(ChannelChange.newBuilder().setChannel(frame.getChannelUpdated()));
+            case MEMBER_JOINED -> envelope.setMember(MemberChange.newBuilder().setMember(frame.getMemberJoined()));
+            case MEMBER_UPDATED -> envelope.setMember(MemberChange.newBuilder().setMember(frame.getMemberUpdated()));
+            case ROLE_UPDATED -> envelope.setRole(frame.getRoleUpdated());
+            case CHANNEL_DELETED,
+                    MEMBER_LEFT,
+                    READ_STATE,
+                    TYPING,
+                    PRESENCE,
+                    HEARTBEAT,
+                    RESYNC,
+                    ROLE_DELETED,
+                    CHANNEL_MODE_CHANGED,
+                    SERVER_UPDATED,
+                    EMOJI_CHANGED,
+                    CHANGE,
+                    KIND_NOT_SET -> envelope;
+        };
+    }
+
+    /** It has no default, so a new type must say whether it changes an open reader's access. */
     static Route.Builder withEffect(Route.Builder route, OwnType type, Envelope envelope) {
         return switch (type) {
             case ACCESS_GRANTED -> route.setGranted(envelope.getGrant());
@@ -62,7 +98,28 @@ final class OwnEvents {
                 route.setMemberLeft(envelope.getMember().getMember().getId());
             case CHANNEL_CREATED -> route.setChannelGained(true);
             case CHANNEL_DELETED -> route.setChannelLost(true);
-            default -> route;
+            // A grant outlives its scope. Roles and the mode act through the channel events that follow them.
+            case TENANT_CREATED,
+                    TENANT_DELETED,
+                    SERVER_UPDATED,
+                    EMOJI_CHANGED,
+                    WORKSPACE_CREATED,
+                    WORKSPACE_UPDATED,
+                    WORKSPACE_DELETED,
+                    BRAND_CREATED,
+                    BRAND_UPDATED,
+                    BRAND_DELETED,
+                    MEMBER_UPDATED,
+                    MEMBER_UNBANNED,
+                    MEMBER_ERASED,
+                    ROLE_UPDATED,
+                    ROLE_DELETED,
+                    CHANNEL_UPDATED,
+                    CHANNEL_MODE_CHANGED,
+                    MESSAGE_CREATED,
+                    MESSAGE_UPDATED,
+                    MESSAGE_DELETED,
+                    READ_STATE_UPDATED -> route;
         };
     }
 }

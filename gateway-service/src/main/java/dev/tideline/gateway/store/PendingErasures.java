@@ -1,15 +1,14 @@
 package dev.tideline.gateway.store;
 
+import dev.tideline.domain.event.ErasedSubjects;
+import dev.tideline.domain.event.Erasures;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.view.Terms;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Erasures;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Erasure;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -27,24 +26,23 @@ final class PendingErasures {
     private final Key searchRows;
 
     private final Roaring64NavigableMap listed = new Roaring64NavigableMap();
-    private final Queue<Search> searches = new PriorityQueue<>(Comparator.comparingLong(search -> search.seq));
-    private final Map<String, Long> subjectsBefore = new HashMap<>();
+    private final Queue<Search> searches =
+            new PriorityQueue<>(Comparator.comparingLong(search -> search.order.getSeq()));
+    private final ErasedSubjects subjects = new ErasedSubjects();
 
     /** A copy for readers, made when one first needs it: what they began with must not change under them. */
-    private @Nullable Map<String, Long> subjectsSeen;
+    private @Nullable ErasedSubjects subjectsSeen;
 
     private volatile boolean empty = true;
 
     /** An order whose events are looked for in the blocks that hold a term. */
     static final class Search {
-        final long seq;
-        final String subject;
+        final Envelope order;
         final String term;
         long nextBlock;
 
         private Search(Envelope order) {
-            seq = order.getSeq();
-            subject = Erasures.subject(order.getErasure()).orElseThrow();
+            this.order = order;
             term = order.getErasure().hasMemberId()
                     ? Terms.EVERYONE
                     : Terms.channel(order.getAudience().getChannelId());
@@ -52,18 +50,15 @@ final class PendingErasures {
     }
 
     /** What is to go from one block. {@code slots} has a bit for each that is listed. */
-    record InBlock(long slots, Map<String, Long> subjectsBefore) implements EntryChange {
+    record InBlock(long slots, ErasedSubjects subjects) implements EntryChange {
         @Override
         public boolean mayChange(Entry placeholder) {
-            return !placeholder.route().getBusiness() && (isListed(placeholder) || !subjectsBefore.isEmpty());
+            return !placeholder.route().getBusiness() && (isListed(placeholder) || !subjects.isEmpty());
         }
 
         @Override
         public Entry apply(Entry entry) {
-            boolean reached = mayChange(entry)
-                    && (isListed(entry)
-                            || entry.subjects().stream()
-                                    .anyMatch(subject -> entry.seq() < subjectsBefore.getOrDefault(subject, 0L)));
+            boolean reached = mayChange(entry) && (isListed(entry) || subjects.reach(entry.outline()));
             return reached ? entry.stripped() : entry;
         }
 
@@ -123,7 +118,7 @@ final class PendingErasures {
                 slots |= listed.contains((block << Block.SHIFT) + slot) ? 1L << slot : 0;
             }
             if (subjectsSeen == null) {
-                subjectsSeen = Map.copyOf(subjectsBefore);
+                subjectsSeen = subjects.copy();
             }
             return slots == 0 && subjectsSeen.isEmpty() ? null : new InBlock(slots, subjectsSeen);
         }
@@ -148,8 +143,8 @@ final class PendingErasures {
 
     synchronized void searchDone(StoreBatch batch) {
         Search search = searches.remove();
-        batch.delete(searchRows.plus(search.seq));
-        subjectsBefore.remove(search.subject, search.seq);
+        batch.delete(searchRows.plus(search.order.getSeq()));
+        subjects.remove(search.order);
         // Until then the copy names more than it need, which takes nothing that is not erased already.
         subjectsSeen = searches.isEmpty() ? null : subjectsSeen;
         empty = listed.isEmpty() && searches.isEmpty();
@@ -161,9 +156,8 @@ final class PendingErasures {
     }
 
     private synchronized void search(Envelope order) {
-        Search search = new Search(order);
-        searches.add(search);
-        subjectsBefore.merge(search.subject, search.seq, Math::max);
+        searches.add(new Search(order));
+        subjects.add(order);
         subjectsSeen = null;
         empty = false;
     }

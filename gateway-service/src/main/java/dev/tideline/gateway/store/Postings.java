@@ -1,6 +1,6 @@
 package dev.tideline.gateway.store;
 
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;

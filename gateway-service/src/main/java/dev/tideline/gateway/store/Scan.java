@@ -1,8 +1,8 @@
 package dev.tideline.gateway.store;
 
+import dev.tideline.domain.event.Reader;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.Selection;
-import dev.tideline.runtime.event.Reader;
 
 /** Walks a tenant's selected events between two seqs, in either direction. The feed, replay and live delivery all use it. */
 public final class Scan {
@@ -14,14 +14,16 @@ public final class Scan {
     /** Reading a block costs about as much as this many index look-ups. */
     private static final int LOOKUPS_A_BLOCK = 2;
 
-    private final Shelf shelf;
+    private final BlockStore blocks;
     private final Selection selection;
     private final int direction;
     private final Sink sink;
+    private final boolean mayLoad;
     private long loadedBytes;
 
-    private Scan(Shelf shelf, Selection selection, int direction, Sink sink) {
-        this.shelf = shelf;
+    private Scan(BlockStore blocks, Selection selection, int direction, Sink sink, boolean mayLoad) {
+        this.mayLoad = mayLoad;
+        this.blocks = blocks;
         this.selection = selection;
         this.direction = direction;
         this.sink = sink;
@@ -38,20 +40,29 @@ public final class Scan {
     }
 
     /** Returns the last seq that is dealt with: {@code last} itself, unless the sink or the budget stopped the walk. */
-    public static long walk(Shelf shelf, Selection selection, long first, long last, int direction, Sink sink) {
-        return new Scan(shelf, selection, direction, sink).walk(first, last);
+    public static long walk(BlockStore blocks, Selection selection, long first, long last, int direction, Sink sink) {
+        return new Scan(blocks, selection, direction, sink, true).walk(first, last);
+    }
+
+    /** Walks forwards, and also stops where it would have to read RocksDB. */
+    public static long walkCached(BlockStore blocks, Selection selection, long first, long last, Sink sink) {
+        return new Scan(blocks, selection, 1, sink, false).walk(first, last);
     }
 
     private long walk(long first, long last) {
         Candidates index = null;
         int fruitless = 0;
         long seq = first;
-        for (int blocks = 0;
-                (last - seq) * direction >= 0 && blocks < MAX_BLOCKS && loadedBytes < MAX_LOADED_BYTES;
-                blocks++) {
+        for (int walked = 0;
+                (last - seq) * direction >= 0 && walked < MAX_BLOCKS && loadedBytes < MAX_LOADED_BYTES;
+                walked++) {
             // Straight reading is cheapest while it finds events; the index is opened once misses have cost as much.
-            if (index == null && fruitless > 0 && fruitless * LOOKUPS_A_BLOCK > selection.indexCost()) {
-                index = Candidates.of(shelf, selection.indexQuery(), direction, Block.numberOf(last));
+            boolean opensIndex = index == null && fruitless > 0 && fruitless * LOOKUPS_A_BLOCK > selection.indexCost();
+            if (!mayLoad && (opensIndex || !blocks.isCached(Block.numberOf(seq), BlockKey.WHOLE))) {
+                break;
+            }
+            if (opensIndex) {
+                index = Candidates.of(blocks, selection.indexQuery(), direction, Block.numberOf(last));
             }
             long number = index == null ? Block.numberOf(seq) : index.seek(Block.numberOf(seq));
             if (number == Candidates.NONE || (Block.numberOf(last) - number) * direction < 0) {
@@ -61,7 +72,7 @@ public final class Scan {
             long high = low + Block.SIZE - 1;
             long from = direction > 0 ? Math.max(seq, low) : Math.min(seq, high);
             long to = direction > 0 ? Math.min(last, high) : Math.max(last, low);
-            long outcome = walkBlock(shelf.read(number, BlockKey.WHOLE, this::countLoaded), from, to);
+            long outcome = walkBlock(blocks.read(number, BlockKey.WHOLE, this::countLoaded), from, to);
             if (outcome < 0) {
                 return -outcome - direction;
             }
@@ -96,7 +107,10 @@ public final class Scan {
 
     private boolean offerWide(long seq) {
         int slot = Block.slotOf(seq);
-        Block own = shelf.read(Block.numberOf(seq), slot, this::countLoaded);
+        if (!mayLoad && !blocks.isCached(Block.numberOf(seq), slot)) {
+            return false;
+        }
+        Block own = blocks.read(Block.numberOf(seq), slot, this::countLoaded);
         // It may just have been trimmed, which the reader learns from the log's floor.
         return own.route(slot) == null || sink.take(own, slot);
     }

@@ -1,6 +1,6 @@
 package dev.tideline.gateway.store;
 
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.ArrayList;
 import java.util.List;
 import org.rocksdb.RocksDBException;

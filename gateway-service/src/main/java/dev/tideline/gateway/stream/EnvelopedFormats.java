@@ -2,10 +2,10 @@ package dev.tideline.gateway.stream;
 
 import dev.tideline.gateway.store.Block;
 import dev.tideline.gateway.store.Scan;
-import dev.tideline.runtime.json.JsonBytes;
-import dev.tideline.runtime.json.ProtoJson;
-import dev.tideline.runtime.rpc.Encoding;
-import dev.tideline.runtime.rpc.Frames;
+import dev.tideline.transport.json.JsonBytes;
+import dev.tideline.transport.json.ProtoJson;
+import dev.tideline.transport.rpc.Encoding;
+import dev.tideline.transport.rpc.Frames;
 import dev.tideline.v1.Event;
 import io.netty.buffer.ByteBuf;
 import java.util.function.Function;

@@ -1,7 +1,7 @@
 package dev.tideline.gateway.stream;
 
+import dev.tideline.domain.event.EventId;
 import dev.tideline.gateway.store.Scan;
-import dev.tideline.runtime.event.EventId;
 import dev.tideline.v1.Event;
 import io.netty.buffer.ByteBuf;
 import java.util.function.Function;
@@ -15,12 +15,12 @@ public interface StreamFormat {
     /** A frame with no seq, such as typing or presence. Each call must return the same function. */
     Function<Event, byte[]> unsaved();
 
-    /** A heartbeat or resync frame. {@code place} is where a reader that has it may resume, if anywhere. */
-    default byte[] marker(Event event, @Nullable EventId place) {
+    /** A heartbeat or resync frame. {@code resumeAt} is where a reader that has it may resume, if anywhere. */
+    default byte[] marker(Event event, @Nullable EventId resumeAt) {
         return unsaved().apply(event);
     }
 
-    /** Whether a stream that has lost its place ends after saying so, rather than going on from the head. */
+    /** Whether a stream that has lost its position ends after saying so, rather than going on from the head. */
     default boolean endsAtResync() {
         return false;
     }

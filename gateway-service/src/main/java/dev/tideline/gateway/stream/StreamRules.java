@@ -1,8 +1,8 @@
 package dev.tideline.gateway.stream;
 
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.Caller;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.log.Windows;
+import dev.tideline.kafka.Windows;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

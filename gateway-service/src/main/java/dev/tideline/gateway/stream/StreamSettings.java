@@ -1,6 +1,6 @@
 package dev.tideline.gateway.stream;
 
-import dev.tideline.runtime.failure.SetupProblem;
+import dev.tideline.domain.failure.SetupProblem;
 import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;

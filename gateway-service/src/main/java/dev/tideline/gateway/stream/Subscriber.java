@@ -1,22 +1,18 @@
 package dev.tideline.gateway.stream;
 
-import dev.tideline.gateway.log.Passing;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.gateway.log.EphemeralEvent;
 import dev.tideline.gateway.log.TenantLog;
 import dev.tideline.gateway.log.Watch;
-import dev.tideline.gateway.store.Block;
-import dev.tideline.gateway.store.Scan;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.http.OpenResponse;
-import dev.tideline.v1.Event;
+import dev.tideline.transport.http.OpenResponse;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFuture;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,40 +22,41 @@ import org.slf4j.LoggerFactory;
  */
 final class Subscriber implements Watch.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
-    private static final int WRITE_BYTES = 128 * 1024;
-    /** While the tenant's slow readers hold most of its share. A wide event then waits, and past the share all do. */
-    private static final int THRIFTY_WRITE_BYTES = 2 * 1024;
-
     private static final Duration ROOM_CHECK_EVERY = Duration.ofMillis(100);
-    private static final int USUAL_FRAME_BYTES = 384;
-    private static final int MAX_BEHIND = 512;
-    private static final Duration BEHIND_FOR = Duration.ofSeconds(2);
-    private static final Duration LAG_CHECK_EVERY = Duration.ofMillis(250);
     private static final int MAX_WAITING_SIGNALS = 32;
+
+    /** What the stream waits for. Every phase but the first ends in {@link #resume}. */
+    private enum Phase {
+        /** A wake. */
+        IDLE,
+        /** A worker, which reads what is not in memory. */
+        READING,
+        /** The socket, which has not taken all of the last write. */
+        WRITING,
+        /** Room in its tenant's share of memory. */
+        STARVED
+    }
 
     private final OpenResponse response;
     private final StreamRules rules;
     private final Subscription subscription;
     private final TenantLog log;
     private final Watch watch;
+    private final Markers markers;
+    private final LagCheck lagCheck;
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final Runnable drainTask = this::drain;
+
     /** Its own lock guards it. */
-    private final Queue<Passing> signals = new ArrayDeque<>(0);
+    private final Queue<EphemeralEvent> signals = new ArrayDeque<>(0);
+
+    private Phase phase = Phase.IDLE;
 
     /** All that the reader may see up to here has been written. */
     private long cursor;
-    /** The cursor was at the head when the watch was last looked at. */
-    private boolean level;
 
-    private boolean live;
-    private boolean resynced;
-    private boolean writing;
-    private boolean starved;
-    private boolean awaitingRoom;
-    private boolean heartbeatDue;
-    private boolean checkingLag;
-    private int checksBehind;
+    /** As of the last look at the watch. */
+    private long head = Long.MAX_VALUE;
 
     Subscriber(Subscription subscription, OpenResponse response, StreamRules rules) {
         this.subscription = subscription;
@@ -67,6 +64,9 @@ final class Subscriber implements Watch.Listener {
         this.rules = rules;
         log = subscription.position().log();
         cursor = subscription.afterSeq();
+        markers = new Markers(subscription, rules);
+        lagCheck = new LagCheck(
+                subscription, response, rules, () -> isLagging() ? OptionalLong.of(cursor) : OptionalLong.empty());
         watch = log.watchers()
                 .add(subscription.selection(), subscription.position().seq(), this);
     }
@@ -79,11 +79,13 @@ final class Subscriber implements Watch.Listener {
             watch.cancel();
         });
         ByteBuf out = response.allocator().ioBuffer();
-        writeMarker(out, heartbeat());
+        markers.beat();
+        markers.writeDue(out, cursor, false);
         if (subscription.lost()) {
-            resync(out, subscription.position().seq());
+            cursor = subscription.position().seq();
+            markers.writeResync(out, cursor);
         }
-        send(out);
+        send(out, false);
     }
 
     @Override
@@ -94,7 +96,7 @@ final class Subscriber implements Watch.Listener {
     }
 
     @Override
-    public void signal(Passing signal) {
+    public void signal(EphemeralEvent signal) {
         if (subscription.present() && !(subscription.skipPresence() && signal.isPresence())) {
             synchronized (signals) {
                 if (signals.size() < MAX_WAITING_SIGNALS) {
@@ -106,187 +108,126 @@ final class Subscriber implements Watch.Listener {
     }
 
     private void beat() {
-        heartbeatDue = true;
+        markers.beat();
+        wake();
+    }
+
+    private void resume() {
+        phase = Phase.IDLE;
         wake();
     }
 
     private void drain() {
         scheduled.set(false);
-        if (!response.isOpen()) {
+        if (!look() || phase != Phase.IDLE) {
             return;
         }
-        Watch.News news = watch.look();
-        if (news.ending() != null) {
-            response.end(news.ending());
-            return;
-        }
-        if (level) {
-            cursor = Math.max(cursor, Math.min(news.head(), news.firstPending() - 1));
-        }
-        level = cursor >= news.head();
-        if (writing) {
-            return;
-        }
-        int writeBytes = WRITE_BYTES;
-        if (!response.hasRoomForLarge(WRITE_BYTES)) {
-            writeBytes = response.hasRoomForSmall(THRIFTY_WRITE_BYTES) ? THRIFTY_WRITE_BYTES : 0;
-        }
-        ByteBuf out = response.allocator()
-                .ioBuffer((int) Math.min(writeBytes + writeBytes / 16, (news.head() - cursor + 1) * USUAL_FRAME_BYTES));
+        boolean live = markers.hasCaughtUp() && head - cursor <= Portion.NEAR_THE_HEAD;
+        Portion portion;
         try {
-            fill(out, writeBytes, news.head());
+            portion = Portion.read(subscription, response, cursor, head, live);
         } catch (RuntimeException e) {
-            out.release();
             LOG.warn("A stream could not read the log", e);
             response.end(Code.UNAVAILABLE.because("the gateway could not read its log: reconnect"));
             return;
         }
-        send(out);
+        if (live || portion.out().isReadable() || portion.reached() >= head || portion.lacksRoom()) {
+            deliver(portion);
+        } else {
+            portion.out().release();
+            readOnWorker();
+        }
     }
 
-    private void fill(ByteBuf out, int writeBytes, long head) {
-        starved = !level && writeBytes == 0;
-        if (!level && !starved) {
-            Scan.Sink writer = subscription.format().writerTo(out, head - cursor <= 2L * MAX_BEHIND);
-            long first = cursor + 1;
-            cursor = Scan.walk(
-                    log.shelf(),
-                    subscription.selection(),
-                    first,
-                    head,
-                    1,
-                    (block, slot) -> out.readableBytes() < writeBytes
-                            && hasRoomFor(block.eventLength(slot))
-                            && writer.take(block, slot));
-            if (first < log.floor()) {
-                // Retention has overtaken the reader, unless the next look shows that the log is being given up.
-                Watch.News news = watch.look();
-                if (news.ending() != null) {
-                    out.clear();
-                    cursor = first - 1;
-                    return;
-                }
-                resync(out.clear(), news.head());
+    /** Takes the watch's news, and tells whether the stream goes on. */
+    private boolean look() {
+        Watch.News news = watch.look();
+        if (news.ending() != null) {
+            response.end(news.ending());
+        }
+        // The watch knows what is pending only since the last look, so only a cursor that was at that head may skip.
+        if (isAtHead()) {
+            cursor = Math.max(cursor, Math.min(news.head(), news.firstPending() - 1));
+        }
+        head = news.head();
+        return response.isOpen();
+    }
+
+    private void readOnWorker() {
+        phase = Phase.READING;
+        long after = cursor;
+        long through = head;
+        response.onWorker(() -> Portion.read(subscription, response, after, through, true), portion -> {
+            if (look()) {
+                deliver(portion);
+            } else {
+                portion.out().release();
             }
-            level = cursor >= head;
-        }
-        if (level && !live) {
-            live = true;
-            writeMarker(out, heartbeat().setCaughtUp(true));
-        } else if (heartbeatDue) {
-            writeMarker(out, heartbeat());
-        }
-        heartbeatDue = false;
-        if (level) {
-            writeSignals(out, writeBytes);
-        }
+        });
     }
 
-    private boolean hasRoomFor(int eventBytes) {
-        if (eventBytes > Block.WIDE_BYTES && !response.hasRoomForLarge(eventBytes)) {
-            starved = true;
+    private void deliver(Portion portion) {
+        ByteBuf out = portion.out();
+        if (isAtHead() || cursor + 1 >= log.floor()) {
+            cursor = portion.reached();
+        } else if (look()) {
+            // Retention has overtaken the reader.
+            cursor = head;
+            markers.writeResync(out.clear(), head);
+        } else {
+            out.release();
+            return;
         }
-        return !starved;
+        markers.writeDue(out, cursor, isAtHead());
+        if (isAtHead()) {
+            writeSignals(portion);
+        }
+        send(out, portion.lacksRoom());
     }
 
     /** What does not fit is shed. */
-    private void writeSignals(ByteBuf out, int writeBytes) {
+    private void writeSignals(Portion portion) {
         synchronized (signals) {
-            while (!signals.isEmpty() && out.readableBytes() < writeBytes) {
-                out.writeBytes(signals.remove().encodedBy(subscription.format().unsaved()));
+            while (!signals.isEmpty() && !portion.isFull()) {
+                portion.out()
+                        .writeBytes(
+                                signals.remove().encodedBy(subscription.format().unsaved()));
             }
             signals.clear();
         }
     }
 
-    private void resync(ByteBuf out, long head) {
-        rules.resyncs.increment();
-        cursor = head;
-        resynced = true;
-        writeMarker(out, Event.newBuilder().setResync(true).setResumeSeq(head));
-    }
-
-    private void send(ByteBuf out) {
+    private void send(ByteBuf out, boolean lacksRoom) {
+        ChannelFuture write = null;
         if (out.isReadable()) {
-            ChannelFuture write = response.write(out);
-            writing = !write.isDone();
-            if (writing) {
-                write.addListener(written -> {
-                    writing = false;
-                    wake();
-                });
-            }
+            write = response.write(out);
         } else {
             out.release();
         }
-        if (resynced && subscription.format().endsAtResync()) {
+        if (markers.endTheStream()) {
             response.end(Code.FAILED_PRECONDITION.because("the cursor has expired: bootstrap again"));
         }
-        if (starved && !writing) {
-            lookForRoomLater();
-        } else if (!level && !writing) {
-            wake();
+        if (write != null && !write.isDone()) {
+            phase = Phase.WRITING;
+            write.addListener(written -> resume());
+        } else if (lacksRoom) {
+            phase = Phase.STARVED;
+            var unused = response.loop().schedule(this::resume, ROOM_CHECK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        } else if (isAtHead()) {
+            phase = Phase.IDLE;
+        } else {
+            resume();
         }
-        if (live && (writing || !level) && !checkingLag) {
-            checkingLag = true;
-            checkLagLater();
-        }
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // A wake does nothing once the response has closed.
-    private void lookForRoomLater() {
-        if (!awaitingRoom) {
-            awaitingRoom = true;
-            Runnable look = () -> {
-                awaitingRoom = false;
-                wake();
-            };
-            response.loop().schedule(look, ROOM_CHECK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        if (markers.hasCaughtUp() && isLagging()) {
+            lagCheck.start();
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The check stops by itself once the response has closed.
-    private void checkLagLater() {
-        response.loop().schedule(this::checkLag, LAG_CHECK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+    private boolean isAtHead() {
+        return cursor >= head;
     }
 
-    private void checkLag() {
-        checkingLag = response.isOpen() && (writing || !level);
-        checksBehind = checkingLag && isFarBehind() ? checksBehind + 1 : 0;
-        if (checksBehind > BEHIND_FOR.dividedBy(LAG_CHECK_EVERY)) {
-            rules.drops.increment();
-            response.end(Code.RESOURCE_EXHAUSTED.because(
-                    "the stream stayed more than " + MAX_BEHIND + " events behind: reconnect with the last seq"));
-        } else if (checkingLag) {
-            checkLagLater();
-        }
-    }
-
-    private boolean isFarBehind() {
-        AtomicInteger pending = new AtomicInteger();
-        Scan.walk(log.shelf(), subscription.selection(), cursor + 1, log.head(), 1, new Scan.Sink() {
-            @Override
-            public boolean take(Block block, int slot) {
-                return pending.incrementAndGet() <= MAX_BEHIND;
-            }
-
-            @Override
-            public boolean readsEvents() {
-                return false;
-            }
-        });
-        return pending.get() > MAX_BEHIND;
-    }
-
-    private Event.Builder heartbeat() {
-        return Event.newBuilder().setHeartbeat(true).setResumeSeq(cursor);
-    }
-
-    private void writeMarker(ByteBuf out, Event.Builder event) {
-        StreamFormat format = subscription.format();
-        boolean resumable = resynced ? !format.endsAtResync() : !subscription.lost();
-        out.writeBytes(format.marker(
-                event.setAtMs(rules.clock.millis()).build(),
-                resumable ? new EventId(subscription.position().epoch(), cursor) : null));
+    private boolean isLagging() {
+        return phase == Phase.WRITING || !isAtHead();
     }
 }

@@ -1,5 +1,7 @@
 package dev.tideline.gateway.stream;
 
+import dev.tideline.domain.event.TokenRules;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.signal.Signals;
 import dev.tideline.gateway.view.ReaderView;
@@ -7,9 +9,7 @@ import dev.tideline.gateway.view.Selection;
 import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.ViewQuery;
-import dev.tideline.runtime.event.TokenRules;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.http.OpenResponse;
+import dev.tideline.transport.http.OpenResponse;
 import dev.tideline.v1.SubscribeRequest;
 import java.time.Duration;
 import java.util.function.Consumer;

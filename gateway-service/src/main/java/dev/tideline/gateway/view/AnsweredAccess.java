@@ -1,8 +1,8 @@
 package dev.tideline.gateway.view;
 
+import dev.tideline.domain.event.Reader;
 import dev.tideline.internal.ChannelAccess;
 import dev.tideline.internal.View;
-import dev.tideline.runtime.event.Reader;
 import dev.tideline.v1.Audience.Kind;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.tideline.gateway.view;
 
-import dev.tideline.runtime.event.Reader;
+import dev.tideline.domain.event.Reader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -80,7 +80,7 @@ final class Holders {
         return cohorts.isEmpty() && loners.isEmpty();
     }
 
-    /** Its memory, with its id and its place in a map. */
+    /** Its memory, with its id and its entry in a map. */
     synchronized long bytes() {
         long bytes = isEmpty() ? 0 : 250 + 80L * loners.size();
         for (int index = 0; index < cohorts.size(); index++) {

@@ -1,12 +1,12 @@
 package dev.tideline.gateway.view;
 
+import dev.tideline.domain.event.Reader;
+import dev.tideline.domain.event.TokenRules;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.View;
-import dev.tideline.runtime.event.Reader;
-import dev.tideline.runtime.event.TokenRules;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -1,7 +1,7 @@
 package dev.tideline.gateway.view;
 
+import dev.tideline.domain.event.Reader;
 import dev.tideline.gateway.rows.Route;
-import dev.tideline.runtime.event.Reader;
 import dev.tideline.v1.Audience;
 import java.util.ArrayList;
 import java.util.Collections;

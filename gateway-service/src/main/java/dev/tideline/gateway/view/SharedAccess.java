@@ -3,9 +3,9 @@ package dev.tideline.gateway.view;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
+import dev.tideline.domain.event.MemberSets;
+import dev.tideline.domain.event.Reader;
 import dev.tideline.gateway.rows.Route;
-import dev.tideline.runtime.event.MemberSets;
-import dev.tideline.runtime.event.Reader;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Audience.Kind;
 import dev.tideline.v1.Grant;
@@ -45,7 +45,7 @@ public final class SharedAccess {
 
     private long bytes;
 
-    /** One member's place here. */
+    /** One member's entry here. */
     public final class Seat implements Access {
         private final int index;
         private final int number;

@@ -1,6 +1,6 @@
 package dev.tideline.gateway.view;
 
-import dev.tideline.runtime.event.MemberSets;
+import dev.tideline.domain.event.MemberSets;
 import dev.tideline.v1.Audience;
 import java.util.ArrayList;
 import java.util.List;

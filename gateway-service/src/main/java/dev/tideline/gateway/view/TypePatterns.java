@@ -1,6 +1,6 @@
 package dev.tideline.gateway.view;
 
-import dev.tideline.runtime.event.Names;
+import dev.tideline.domain.event.Names;
 import java.util.List;
 import java.util.Set;
 

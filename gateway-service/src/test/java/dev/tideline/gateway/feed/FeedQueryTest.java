@@ -3,12 +3,12 @@ package dev.tideline.gateway.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tideline.domain.event.EventId;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.ViewQuery;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.http.Parameters;
+import dev.tideline.transport.http.Parameters;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

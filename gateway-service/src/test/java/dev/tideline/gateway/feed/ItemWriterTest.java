@@ -3,9 +3,9 @@ package dev.tideline.gateway.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tideline.gateway.store.Block;
+import dev.tideline.gateway.store.BlockStore;
 import dev.tideline.gateway.store.ScratchStore;
-import dev.tideline.gateway.store.Shelf;
-import dev.tideline.runtime.json.JsonBytes;
+import dev.tideline.transport.json.JsonBytes;
 import dev.tideline.v1.Actor;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Audience.Kind;
@@ -42,13 +42,13 @@ class ItemWriterTest extends ScratchStore {
         List<Envelope> events = LongStream.rangeClosed(1, 150)
                 .mapToObj(seq -> vary(event, random).setSeq(seq).build())
                 .toList();
-        Shelf shelf = shelfOf(events, random);
+        BlockStore blocks = blocksOf(events, random);
         JsonBytes out = new JsonBytes(1);
         ItemWriter writer = new ItemWriter(out);
 
         for (Envelope expected : events) {
             int start = out.size();
-            writer.write(shelf.block(Block.numberOf(expected.getSeq())), Block.slotOf(expected.getSeq()));
+            writer.write(blocks.block(Block.numberOf(expected.getSeq())), Block.slotOf(expected.getSeq()));
             assertThat(JSON.readTree(out.toBuffer().array(), start, out.size() - start)
                             .toString())
                     .isEqualTo(plainly(expected).toString());

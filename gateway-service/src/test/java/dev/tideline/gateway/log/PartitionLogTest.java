@@ -3,6 +3,11 @@ package dev.tideline.gateway.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tideline.domain.event.Erasures;
+import dev.tideline.domain.event.EventId;
+import dev.tideline.domain.event.MemberSets;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.store.Block;
 import dev.tideline.gateway.store.EncodedEnvelope;
 import dev.tideline.gateway.store.PackedBytes;
@@ -14,12 +19,7 @@ import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.ChannelAccess;
 import dev.tideline.internal.View;
-import dev.tideline.runtime.capacity.SharedBudget;
-import dev.tideline.runtime.event.Erasures;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.event.MemberSets;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.transport.capacity.SharedBudget;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Change;
 import dev.tideline.v1.Envelope;
@@ -240,7 +240,7 @@ class PartitionLogTest extends ScratchStore {
         assertThat(watch.look().ending().code()).isEqualTo(Code.UNAVAILABLE);
         assertThat(partition.holds(TENANT, EPOCH, 1)).isFalse();
         assertThat(texts()).containsExactly("1", "2", "3");
-        Block block = log().shelf().block(0);
+        Block block = log().blocks().block(0);
         assertThat(Wire.decode(Change.parser(), block.bytes(), block.itemOffset(1), block.itemLength(1))
                         .getId())
                 .isEqualTo(new EventId(RENEWED, 1).toString());
@@ -265,7 +265,7 @@ class PartitionLogTest extends ScratchStore {
         open();
 
         assertThat(texts()).containsExactly("1");
-        assertThat(log().shelf().block(0).route(3)).isNull();
+        assertThat(log().blocks().block(0).route(3)).isNull();
     }
 
     @Example
@@ -276,7 +276,7 @@ class PartitionLogTest extends ScratchStore {
         open();
 
         assertThat(texts()).containsExactly("199", "200");
-        assertThat(log().shelf().block(0).route(1)).isNull();
+        assertThat(log().blocks().block(0).route(1)).isNull();
     }
 
     @Example
@@ -313,7 +313,7 @@ class PartitionLogTest extends ScratchStore {
     private int storedBytes() {
         AtomicInteger bytes = new AtomicInteger();
         store.scan(
-                log().shelf().space().tag('b'),
+                log().blocks().space().tag('b'),
                 (key, packed) -> bytes.addAndGet(PackedBytes.unpack(packed).length) > 0);
         return bytes.get();
     }
@@ -347,8 +347,8 @@ class PartitionLogTest extends ScratchStore {
         take(List.of(event(EPOCH, seq).toBuilder().setErasure(order).build()), false);
     }
 
-    private boolean backfill(String epoch, long cutSeq, long... seqs) {
-        return partition.backfill(TENANT, epoch, cutSeq, encoded(events(epoch, seqs)));
+    private boolean backfill(String epoch, long snapshotSeq, long... seqs) {
+        return partition.backfill(TENANT, epoch, snapshotSeq, encoded(events(epoch, seqs)));
     }
 
     private static List<EncodedEnvelope> encoded(List<Envelope> events) {
@@ -372,7 +372,7 @@ class PartitionLogTest extends ScratchStore {
                 .addChannels(ChannelAccess.newBuilder().setChannelId("c"));
         List<String> texts = new ArrayList<>();
         Scan.walk(
-                log().shelf(),
+                log().blocks(),
                 selection("al", view),
                 log().floor(),
                 log().head(),

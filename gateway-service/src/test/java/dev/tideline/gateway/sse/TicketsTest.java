@@ -3,8 +3,8 @@ package dev.tideline.gateway.sse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.Caller;
-import dev.tideline.runtime.failure.Refusal;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -2,6 +2,7 @@ package dev.tideline.gateway.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tideline.domain.event.MemberSets;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
@@ -9,7 +10,6 @@ import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.ChannelAccess;
 import dev.tideline.internal.View;
-import dev.tideline.runtime.event.MemberSets;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Audience.Kind;
 import dev.tideline.v1.Envelope;
@@ -38,7 +38,7 @@ class ScanTest extends ScratchStore {
                         ? randomEvent(seq, random)
                         : event(seq, "z.noise", Audience.newBuilder().setKind(Kind.KIND_PLATFORM)))
                 .toList();
-        Shelf shelf = shelfOf(events, random);
+        BlockStore blocks = blocksOf(events, random);
         List<Route> routes = events.stream()
                 .map(event -> new EntryMaker()
                         .make(EncodedEnvelope.of(event.toByteArray()))
@@ -55,19 +55,19 @@ class ScanTest extends ScratchStore {
                     .toList());
             int pageSize = random.nextBoolean() ? events.size() : 1 + random.nextInt(20);
 
-            assertThat(walk(shelf, selection, low, high, 1, pageSize)).isEqualTo(expected);
+            assertThat(walk(blocks, selection, low, high, 1, pageSize)).isEqualTo(expected);
             Collections.reverse(expected);
-            assertThat(walk(shelf, selection, high, low, -1, pageSize)).isEqualTo(expected);
+            assertThat(walk(blocks, selection, high, low, -1, pageSize)).isEqualTo(expected);
         }
     }
 
     private static List<Long> walk(
-            Shelf shelf, Selection selection, long first, long last, int direction, int pageSize) {
+            BlockStore blocks, Selection selection, long first, long last, int direction, int pageSize) {
         List<Long> seqs = new ArrayList<>();
         for (long reached = first - direction; reached != last; ) {
             int full = seqs.size() + pageSize;
             reached = Scan.walk(
-                    shelf,
+                    blocks,
                     selection,
                     reached + direction,
                     last,

@@ -1,6 +1,6 @@
 package dev.tideline.gateway.store;
 
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.Envelope;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +16,7 @@ import org.springframework.util.FileSystemUtils;
 public abstract class ScratchStore {
     protected EventStore store;
     private Path directory;
-    private int shelves;
+    private int spaces;
 
     @BeforeProperty
     public void openStore() throws IOException {
@@ -31,21 +31,21 @@ public abstract class ScratchStore {
     }
 
     protected Key newSpace() {
-        return Key.ROOT.tag('s').plus(shelves++);
+        return Key.ROOT.tag('s').plus(spaces++);
     }
 
-    /** A new shelf, filled in batches of random size. */
-    protected Shelf shelfOf(List<Envelope> events, Random random) {
-        Shelf shelf = new Shelf(store, newSpace());
+    /** New blocks, filled in batches of random size. */
+    protected BlockStore blocksOf(List<Envelope> events, Random random) {
+        BlockStore blocks = new BlockStore(store, newSpace());
         EntryMaker maker = new EntryMaker();
         List<Entry> entries = new ArrayList<>();
         for (int index = 0; index < events.size(); index++) {
             entries.add(maker.make(EncodedEnvelope.of(events.get(index).toByteArray())));
             if (index == events.size() - 1 || random.nextInt(50) == 0) {
-                store.write(batch -> shelf.append(batch, entries));
+                store.write(batch -> blocks.append(batch, entries));
                 entries.clear();
             }
         }
-        return shelf;
+        return blocks;
     }
 }

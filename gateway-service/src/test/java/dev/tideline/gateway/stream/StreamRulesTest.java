@@ -3,9 +3,9 @@ package dev.tideline.gateway.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tideline.domain.failure.Code;
 import dev.tideline.internal.Caller;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.log.Windows;
+import dev.tideline.kafka.Windows;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.time.Duration;

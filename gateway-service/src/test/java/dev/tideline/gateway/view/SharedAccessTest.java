@@ -2,10 +2,10 @@ package dev.tideline.gateway.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tideline.domain.event.MemberSets;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.View;
-import dev.tideline.runtime.event.MemberSets;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Grant;
 import java.util.ArrayList;

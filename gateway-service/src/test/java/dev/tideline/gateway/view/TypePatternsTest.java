@@ -3,7 +3,7 @@ package dev.tideline.gateway.view;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.domain.failure.Refusal;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;

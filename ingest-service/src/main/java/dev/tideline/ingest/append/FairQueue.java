@@ -19,7 +19,7 @@ final class FairQueue {
     private long weight;
 
     private static final class Lane {
-        final Deque<Waiting> operations = new ArrayDeque<>();
+        final Deque<PendingOperation> operations = new ArrayDeque<>();
         long weight;
     }
 
@@ -29,7 +29,7 @@ final class FairQueue {
     }
 
     /** The last quarter of the queue is kept for tenants with nothing in it, so that floods cannot shut them out. */
-    boolean offer(Waiting waiting) {
+    boolean offer(PendingOperation waiting) {
         Lane lane = lanes.get(waiting.tenant());
         if (lane == null ? weight >= limit : (lane.weight >= tenantLimit || weight >= limit - limit / 4)) {
             return false;
@@ -45,7 +45,7 @@ final class FairQueue {
      * Puts an operation back at the head of its lane. It has been accepted, so no limit applies. Its tenant goes next
      * unless it led the batch, so that one who fills the projector's batch, or waits for a job, shuts nobody out.
      */
-    void putBack(Waiting waiting, boolean led) {
+    void putBack(PendingOperation waiting, boolean led) {
         Lane lane = laneOf(waiting);
         turns.remove(lane);
         if (led) {
@@ -57,8 +57,8 @@ final class FairQueue {
     }
 
     /** Takes all the operations of the tenants that have less than this waiting. */
-    List<Waiting> takeLight(int laneWeight, int batchWeight) {
-        List<Waiting> batch = new ArrayList<>();
+    List<PendingOperation> takeLight(int laneWeight, int batchWeight) {
+        List<PendingOperation> batch = new ArrayList<>();
         long stopAt = weight - batchWeight;
         for (Iterator<Lane> next = turns.iterator(); next.hasNext() && weight > stopAt; ) {
             Lane lane = next.next();
@@ -73,11 +73,11 @@ final class FairQueue {
     }
 
     /** Takes operations until they weigh at least {@code batchWeight}, or none is left. */
-    List<Waiting> take(int batchWeight) {
-        List<Waiting> batch = new ArrayList<>();
+    List<PendingOperation> take(int batchWeight) {
+        List<PendingOperation> batch = new ArrayList<>();
         for (long stopAt = weight - batchWeight; weight > stopAt && !turns.isEmpty(); ) {
             Lane lane = turns.remove();
-            Waiting next = lane.operations.remove();
+            PendingOperation next = lane.operations.remove();
             batch.add(next);
             lane.weight -= next.weight();
             weight -= next.weight();
@@ -98,11 +98,11 @@ final class FairQueue {
         return weight;
     }
 
-    private Lane laneOf(Waiting waiting) {
+    private Lane laneOf(PendingOperation waiting) {
         return lanes.computeIfAbsent(waiting.tenant(), tenant -> new Lane());
     }
 
-    private void add(Waiting waiting, BiConsumer<Deque<Waiting>, Waiting> end) {
+    private void add(PendingOperation waiting, BiConsumer<Deque<PendingOperation>, PendingOperation> end) {
         Lane lane = laneOf(waiting);
         end.accept(lane.operations, waiting);
         lane.weight += waiting.weight();

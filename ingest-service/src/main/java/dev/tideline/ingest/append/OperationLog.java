@@ -4,19 +4,17 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
-import dev.tideline.ingest.IngestSettings;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Reply;
-import dev.tideline.runtime.capacity.Capacity;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.health.ReadinessCheck;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.KafkaWatch;
-import dev.tideline.runtime.log.LiveTopic;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.Topics;
-import dev.tideline.runtime.log.Worker;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.KafkaWatch;
+import dev.tideline.kafka.LiveTopic;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Topics;
+import dev.tideline.transport.capacity.Capacity;
+import dev.tideline.transport.health.ReadinessCheck;
 import dev.tideline.v1.OperationResponse;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -48,7 +46,7 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
     private final ScheduledExecutorService sender =
             Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("tideline-append-"));
     private final SecureRandom entropy = new SecureRandom();
-    private final Worker replies;
+    private final LiveTopic replies;
     private final KafkaWatch kafkaWatch;
 
     @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with its executor.
@@ -89,7 +87,9 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
         ByteString encoded = operation.toByteString();
         int events = operation.getPublish().getEventsCount();
         return Mono.<Reply>create(caller -> {
-                    if (!partitions.get(log.partitionOf(tenant)).offer(new Waiting(tenant, encoded, events, caller))) {
+                    if (!partitions
+                            .get(log.partitionOf(tenant))
+                            .offer(new PendingOperation(tenant, encoded, events, caller))) {
                         caller.error(
                                 Refusal.overloaded("too many operations are waiting; this one was not applied", 1));
                     }
@@ -113,7 +113,7 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the failure.
-    private void send(int partition, String key, List<Waiting> operations) {
+    private void send(int partition, String key, List<PendingOperation> operations) {
         OperationBatch.Builder batch =
                 OperationBatch.newBuilder().setReplyKey(key).setEntropy(entropy.nextLong());
         // A message and its bytes are the same on the wire, so the operations need not be decoded to be batched.

@@ -1,10 +1,10 @@
 package dev.tideline.ingest.append;
 
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.wire.Wire;
+import dev.tideline.domain.wire.WireReader;
 import dev.tideline.internal.Reply;
 import dev.tideline.internal.ReplyBatch;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.wire.Wire;
-import dev.tideline.runtime.wire.WireReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -29,9 +29,9 @@ final class PartitionAppender {
     private static final int MAX_IN_FLIGHT = 2;
 
     private final FairQueue queue;
-    private final BiConsumer<String, List<Waiting>> sender;
+    private final BiConsumer<String, List<PendingOperation>> sender;
     private final String name = UUID.randomUUID() + "/";
-    private final Flights flights = new Flights();
+    private final InFlightBatches inFlight = new InFlightBatches();
     private final long timeoutNanos;
     private long batches;
     private boolean lastWasLarge;
@@ -43,13 +43,13 @@ final class PartitionAppender {
     private long considerateUntilNanos = System.nanoTime();
 
     /** {@code sender} must not block. */
-    PartitionAppender(FairQueue queue, Duration timeout, BiConsumer<String, List<Waiting>> sender) {
+    PartitionAppender(FairQueue queue, Duration timeout, BiConsumer<String, List<PendingOperation>> sender) {
         this.queue = queue;
         this.sender = sender;
         timeoutNanos = timeout.toNanos();
     }
 
-    synchronized boolean offer(Waiting waiting) {
+    synchronized boolean offer(PendingOperation waiting) {
         boolean taken = queue.offer(waiting);
         sendReady();
         return taken;
@@ -59,45 +59,45 @@ final class PartitionAppender {
         return queue.weight();
     }
 
-    /** Of the replies to other ingests' batches, and to those given up on, only the word about jobs counts. */
+    /** Of the replies to other ingests' batches, and to those given up on, only the jobs_pending flag counts. */
     void onReplies(String key, byte[] value) {
         if (!key.startsWith(name)) {
             noteJobs(value);
             return;
         }
         ReplyBatch replies = Wire.decode(ReplyBatch.parser(), value);
-        Flights.Landing landing;
+        InFlightBatches.Match match;
         synchronized (this) {
-            landing = flights.land(key, replies);
-            for (int index = landing.answered().size() - 1; index >= 0; index--) {
+            match = inFlight.match(key, replies);
+            for (int index = match.answered().size() - 1; index >= 0; index--) {
                 Reply reply = replies.getReplies(index);
                 if (!isFinal(reply)) {
-                    Waiting waiting = landing.answered().get(index);
+                    PendingOperation waiting = match.answered().get(index);
                     queue.putBack(
                             reply.hasRunningJob() ? waiting.awaiting(reply.getRunningJob()) : waiting,
-                            waiting.tenant().equals(landing.leader()));
+                            waiting.tenant().equals(match.leader()));
                 }
             }
             sendReady();
             if (replies.getLast()) {
                 noteJobs(replies.getJobsPending());
-                if (jobsPending && flights.isEmpty()) {
+                if (jobsPending && inFlight.isEmpty()) {
                     send(List.of(), System.nanoTime());
                 }
             }
         }
-        refuse(landing.lost(), "the projector's answer was lost");
-        for (int index = 0; index < landing.answered().size(); index++) {
+        refuse(match.lost(), "the projector's answer was lost");
+        for (int index = 0; index < match.answered().size(); index++) {
             if (isFinal(replies.getReplies(index))) {
-                landing.answered().get(index).caller().success(replies.getReplies(index));
+                match.answered().get(index).caller().success(replies.getReplies(index));
             }
         }
     }
 
     void fail(String key, String cause) {
-        List<Waiting> failed;
+        List<PendingOperation> failed;
         synchronized (this) {
-            failed = flights.abandon(key::equals);
+            failed = inFlight.abandon(key::equals);
             sendReady();
         }
         refuse(failed, cause);
@@ -108,15 +108,15 @@ final class PartitionAppender {
      * just after a commit. In the end it gives up, also on what waits, which would fare no better.
      */
     void checkOverdue(long nowNanos) {
-        List<Waiting> abandoned = List.of();
+        List<PendingOperation> abandoned = List.of();
         synchronized (this) {
-            if (flights.hasBatchSentBefore(nowNanos - timeoutNanos)) {
+            if (inFlight.hasBatchSentBefore(nowNanos - timeoutNanos)) {
                 abandoned = drain();
-            } else if (flights.batchCount() > 0 && !flights.hasAnySentSince(nowNanos - OVERDUE_NANOS)) {
+            } else if (inFlight.batchCount() > 0 && !inFlight.hasAnySentSince(nowNanos - OVERDUE_NANOS)) {
                 send(List.of(), nowNanos);
-            } else if (flights.batchCount() == 0 && jobsPending && nowNanos - repliedAtNanos > OVERDUE_NANOS) {
+            } else if (inFlight.batchCount() == 0 && jobsPending && nowNanos - repliedAtNanos > OVERDUE_NANOS) {
                 // Whoever kept the jobs moving has gone. Only probes are in flight, and one is enough.
-                flights.abandon(key -> true);
+                inFlight.abandon(key -> true);
                 send(List.of(), nowNanos);
             }
         }
@@ -146,30 +146,30 @@ final class PartitionAppender {
         repliedAtNanos = System.nanoTime();
     }
 
-    private synchronized List<Waiting> drain() {
-        List<Waiting> all = queue.take(Integer.MAX_VALUE);
-        all.addAll(flights.abandon(key -> true));
+    private synchronized List<PendingOperation> drain() {
+        List<PendingOperation> all = queue.take(Integer.MAX_VALUE);
+        all.addAll(inFlight.abandon(key -> true));
         return all;
     }
 
-    private static void refuse(List<Waiting> operations, String cause) {
+    private static void refuse(List<PendingOperation> operations, String cause) {
         operations.forEach(waiting -> waiting.caller()
                 .error(Code.UNAVAILABLE.because(cause
                         + ", so the operation may or may not be applied: retry it with the same Idempotency-Key")));
     }
 
-    private void send(List<Waiting> operations, long nowNanos) {
+    private void send(List<PendingOperation> operations, long nowNanos) {
         String key = name + batches++;
-        flights.add(key, operations, nowNanos);
+        inFlight.add(key, operations, nowNanos);
         sender.accept(key, operations);
     }
 
     private void sendReady() {
         while (queue.weight() > 0
-                && (flights.batchCount() == 0
-                        || (flights.batchCount() < MAX_IN_FLIGHT && queue.weight() >= SECOND_BATCH_WEIGHT))) {
+                && (inFlight.batchCount() == 0
+                        || (inFlight.batchCount() < MAX_IN_FLIGHT && queue.weight() >= SECOND_BATCH_WEIGHT))) {
             long nowNanos = System.nanoTime();
-            boolean second = flights.batchCount() > 0;
+            boolean second = inFlight.batchCount() > 0;
             if (!second || nowNanos - considerateUntilNanos >= 0) {
                 noteQuietTenant(nowNanos);
             }
@@ -177,7 +177,7 @@ final class PartitionAppender {
             if (second && (considerate || lastWasLarge)) {
                 return;
             }
-            List<Waiting> batch =
+            List<PendingOperation> batch =
                     considerate && lastWasLarge ? queue.takeLight(QUIET_WEIGHT, CONSIDERATE_WEIGHT) : List.of();
             if (batch.isEmpty()) {
                 batch = queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT);

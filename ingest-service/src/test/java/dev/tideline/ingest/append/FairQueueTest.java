@@ -24,7 +24,7 @@ class FairQueueTest {
         fill(queue, "a", 100);
         fill(queue, "b", 2);
 
-        assertThat(queue.take(5 * WEIGHT)).map(Waiting::tenant).containsExactly("a", "b", "a", "b", "a");
+        assertThat(queue.take(5 * WEIGHT)).map(PendingOperation::tenant).containsExactly("a", "b", "a", "b", "a");
     }
 
     @Example
@@ -48,10 +48,10 @@ class FairQueueTest {
     @Property(tries = 100, seed = "1", shrinking = ShrinkingMode.OFF)
     void whatIsAcceptedComesOutOnceAndInItsTenantsOrder(@ForAll Random random) {
         FairQueue queue = new FairQueue(10L * WEIGHT, 30L * WEIGHT);
-        List<Waiting> accepted = new ArrayList<>();
-        List<Waiting> taken = new ArrayList<>();
+        List<PendingOperation> accepted = new ArrayList<>();
+        List<PendingOperation> taken = new ArrayList<>();
         for (int step = 0; step < 200; step++) {
-            Waiting next = waiting("t" + random.nextInt(5), step);
+            PendingOperation next = waiting("t" + random.nextInt(5), step);
             if (queue.offer(next)) {
                 accepted.add(next);
             }
@@ -65,8 +65,8 @@ class FairQueueTest {
         assertThat(byTenant(taken)).isEqualTo(byTenant(accepted));
     }
 
-    private static Map<String, List<Waiting>> byTenant(List<Waiting> operations) {
-        return operations.stream().collect(Collectors.groupingBy(Waiting::tenant));
+    private static Map<String, List<PendingOperation>> byTenant(List<PendingOperation> operations) {
+        return operations.stream().collect(Collectors.groupingBy(PendingOperation::tenant));
     }
 
     private static int fill(FairQueue queue, String tenant, int count) {
@@ -75,7 +75,7 @@ class FairQueueTest {
                 .count();
     }
 
-    private static Waiting waiting(String tenant, int number) {
-        return new Waiting(tenant, ByteString.copyFromUtf8("%03d".formatted(number)), 0, null);
+    private static PendingOperation waiting(String tenant, int number) {
+        return new PendingOperation(tenant, ByteString.copyFromUtf8("%03d".formatted(number)), 0, null);
     }
 }

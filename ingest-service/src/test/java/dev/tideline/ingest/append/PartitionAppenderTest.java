@@ -22,7 +22,7 @@ class PartitionAppenderTest {
 
     private final List<String> sentKeys = new ArrayList<>();
     private final List<Integer> sentSizes = new ArrayList<>();
-    private List<Waiting> lastSent;
+    private List<PendingOperation> lastSent;
     private final PartitionAppender appender =
             new PartitionAppender(new FairQueue(1 << 30, 1 << 30), TIMEOUT, (key, operations) -> {
                 sentKeys.add(key);
@@ -109,7 +109,7 @@ class PartitionAppenderTest {
         reply(0, 0, true, 1);
 
         assertThat(sentSizes).containsExactly(1, 1);
-        assertThat(lastSent).map(Waiting::tenant).containsExactly("quiet");
+        assertThat(lastSent).map(PendingOperation::tenant).containsExactly("quiet");
     }
 
     @Test
@@ -125,7 +125,7 @@ class PartitionAppenderTest {
                         .addReplies(deferred)
                         .addReplies(deferred));
 
-        assertThat(lastSent).map(Waiting::tenant).containsExactly("quiet", "costly");
+        assertThat(lastSent).map(PendingOperation::tenant).containsExactly("quiet", "costly");
     }
 
     @Test
@@ -134,7 +134,7 @@ class PartitionAppenderTest {
         offer("quiet", 1);
         reply(0, ReplyBatch.newBuilder().addReplies(Reply.newBuilder().setDeferred(true)));
 
-        assertThat(lastSent).map(Waiting::tenant).startsWith("quiet");
+        assertThat(lastSent).map(PendingOperation::tenant).startsWith("quiet");
     }
 
     @Test
@@ -193,8 +193,8 @@ class PartitionAppenderTest {
 
     @CanIgnoreReturnValue
     private CompletableFuture<Reply> offer(String tenant, int bytes) {
-        return Mono.<Reply>create(
-                        caller -> appender.offer(new Waiting(tenant, ByteString.copyFrom(new byte[bytes]), 0, caller)))
+        return Mono.<Reply>create(caller ->
+                        appender.offer(new PendingOperation(tenant, ByteString.copyFrom(new byte[bytes]), 0, caller)))
                 .toFuture();
     }
 

@@ -1,13 +1,13 @@
 package dev.tideline.projector.access;
 
+import dev.tideline.domain.wire.WireWriter;
 import dev.tideline.projector.step.SavedEvent;
-import dev.tideline.runtime.wire.WireWriter;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.NewEvent;
 
 /**
  * Encodes the envelopes of one Publish without building them, as nothing applies them. What neighbours tend to share
- * comes first, which lets the tail store it once.
+ * comes first, which compresses well.
  */
 final class PublishedEnvelopes {
     private final Envelope usual;

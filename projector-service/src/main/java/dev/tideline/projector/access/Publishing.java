@@ -1,9 +1,9 @@
 package dev.tideline.projector.access;
 
+import dev.tideline.domain.event.OperationNames;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.projector.step.Step;
-import dev.tideline.runtime.event.OperationNames;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.OperationResponse;
 import dev.tideline.v1.PublishRequest;

@@ -1,12 +1,13 @@
 package dev.tideline.projector.access;
 
-import dev.tideline.projector.member.Members;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.projector.rows.ScopeRow;
-import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.Hidden;
-import dev.tideline.projector.step.Viewer;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.Hidden;
+import dev.tideline.projector.state.Members;
+import dev.tideline.projector.state.Scopes;
+import dev.tideline.projector.visibility.Viewer;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.Audience;
 
 /** What a viewer may do with a business scope. */

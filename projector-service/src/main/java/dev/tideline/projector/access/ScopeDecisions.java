@@ -1,18 +1,19 @@
 package dev.tideline.projector.access;
 
-import dev.tideline.projector.member.Members;
+import dev.tideline.domain.event.OwnType;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.projector.rows.IdRow;
 import dev.tideline.projector.rows.Progress;
 import dev.tideline.projector.rows.ScopeRow;
-import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.Quota;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.Members;
+import dev.tideline.projector.state.Quota;
+import dev.tideline.projector.state.Scopes;
 import dev.tideline.projector.step.SentFields;
 import dev.tideline.projector.step.Step;
 import dev.tideline.projector.store.Slot;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.OwnType;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.Brand;
 import dev.tideline.v1.DeleteBrandRequest;
 import dev.tideline.v1.DeleteWorkspaceRequest;

@@ -1,14 +1,15 @@
 package dev.tideline.projector.access;
 
-import dev.tideline.projector.member.Members;
+import dev.tideline.domain.event.Names;
 import dev.tideline.projector.rows.IdRow;
 import dev.tideline.projector.rows.ScopeRow;
-import dev.tideline.projector.step.TenantState;
-import dev.tideline.projector.step.Viewer;
+import dev.tideline.projector.state.Members;
+import dev.tideline.projector.state.Scopes;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Page;
 import dev.tideline.projector.store.Slot;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Names;
+import dev.tideline.projector.visibility.Viewer;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.Brand;
 import dev.tideline.v1.Grant;
 import dev.tideline.v1.ListBrandsRequest;

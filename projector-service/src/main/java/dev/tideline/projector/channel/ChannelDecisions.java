@@ -1,18 +1,21 @@
 package dev.tideline.projector.channel;
 
-import dev.tideline.projector.member.Members;
-import dev.tideline.projector.member.Roles;
+import dev.tideline.domain.event.MemberSets;
+import dev.tideline.domain.event.OwnType;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.projector.rows.ChannelRow;
 import dev.tideline.projector.rows.Progress;
-import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.ChannelQuotas;
+import dev.tideline.projector.state.Channels;
+import dev.tideline.projector.state.Hidden;
+import dev.tideline.projector.state.Members;
+import dev.tideline.projector.state.Roles;
 import dev.tideline.projector.step.SentFields;
 import dev.tideline.projector.step.Step;
-import dev.tideline.projector.step.Viewer;
-import dev.tideline.runtime.event.MemberSets;
-import dev.tideline.runtime.event.OwnType;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.projector.visibility.Sight;
+import dev.tideline.projector.visibility.Viewer;
 import dev.tideline.v1.AddChannelMembersRequest;
 import dev.tideline.v1.Channel;
 import dev.tideline.v1.ChannelChange;
@@ -158,17 +161,8 @@ public final class ChannelDecisions {
         return Step.response();
     }
 
-    /** The channel, which the viewer must see or, as an admin, be able to manage. */
-    static ChannelRow known(Viewer viewer, String id) {
-        ChannelRow row = Channels.row(viewer.state(), id).find();
-        if (row == null || !((viewer.isAdmin() && !row.getChannel().getDm()) || viewer.sees(Audiences.channel(id)))) {
-            throw Hidden.notFound("channel", id, row != null);
-        }
-        return row;
-    }
-
     private static ChannelRow managed(Viewer viewer, String id) {
-        ChannelRow row = notDm(known(viewer, id));
+        ChannelRow row = notDm(viewer.knownChannel(id));
         viewer.requireModerator();
         return row;
     }

@@ -1,19 +1,16 @@
 package dev.tideline.projector.channel;
 
-import dev.tideline.projector.member.MemberReads;
-import dev.tideline.projector.member.Members;
 import dev.tideline.projector.rows.ChannelRow;
-import dev.tideline.projector.step.TenantState;
-import dev.tideline.projector.step.Viewer;
+import dev.tideline.projector.state.Channels;
 import dev.tideline.projector.store.Page;
 import dev.tideline.projector.store.Slot;
+import dev.tideline.projector.visibility.Sight;
+import dev.tideline.projector.visibility.Viewer;
 import dev.tideline.v1.Channel;
-import dev.tideline.v1.ListChannelMembersRequest;
 import dev.tideline.v1.ListChannelsRequest;
 import dev.tideline.v1.ListChannelsResponse;
-import dev.tideline.v1.ListMembersResponse;
 
-/** Lists of channels and of their members. */
+/** Lists of channels. */
 public final class ChannelReads {
     private ChannelReads() {}
 
@@ -31,15 +28,5 @@ public final class ChannelReads {
                 .addAllChannels(page.items())
                 .setNextPageToken(page.nextToken())
                 .build();
-    }
-
-    public static ListMembersResponse members(Viewer viewer, ListChannelMembersRequest request) {
-        TenantState state = viewer.state();
-        ChannelRow row = ChannelDecisions.known(viewer, request.getChannelId());
-        return MemberReads.page(
-                state,
-                new Sight(state, Members.everyone(state)).seers(row),
-                request.getPageToken(),
-                request.getLimit());
     }
 }

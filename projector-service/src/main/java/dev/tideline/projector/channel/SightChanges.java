@@ -1,16 +1,18 @@
 package dev.tideline.projector.channel;
 
-import dev.tideline.projector.member.Members;
-import dev.tideline.projector.member.Roles;
+import dev.tideline.domain.event.MemberSets;
+import dev.tideline.domain.event.OwnType;
 import dev.tideline.projector.rows.ChannelRow;
 import dev.tideline.projector.rows.DirectoryRow;
 import dev.tideline.projector.rows.Progress;
 import dev.tideline.projector.rows.RoleRow;
-import dev.tideline.projector.step.Audiences;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.Channels;
+import dev.tideline.projector.state.Members;
+import dev.tideline.projector.state.Roles;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.step.Step;
-import dev.tideline.projector.step.TenantState;
-import dev.tideline.runtime.event.MemberSets;
-import dev.tideline.runtime.event.OwnType;
+import dev.tideline.projector.visibility.Sight;
 import dev.tideline.v1.Channel;
 import dev.tideline.v1.ChannelChange;
 import dev.tideline.v1.Envelope;

@@ -1,5 +1,9 @@
 package dev.tideline.projector.engine;
 
+import dev.tideline.domain.event.Epochs;
+import dev.tideline.domain.event.OperationNames;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.JobId;
 import dev.tideline.internal.Operation;
@@ -10,23 +14,19 @@ import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.IdempotencyRow;
 import dev.tideline.projector.rows.JobRow;
 import dev.tideline.projector.rows.Progress;
-import dev.tideline.projector.step.Deferral;
-import dev.tideline.projector.step.Hidden;
-import dev.tideline.projector.step.Jobs;
+import dev.tideline.projector.state.Deferral;
+import dev.tideline.projector.state.Hidden;
+import dev.tideline.projector.state.Jobs;
+import dev.tideline.projector.state.TenantState;
+import dev.tideline.projector.state.Tenants;
 import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.step.Step;
-import dev.tideline.projector.step.TenantState;
-import dev.tideline.projector.step.Viewer;
 import dev.tideline.projector.store.Budget;
-import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.Overlay;
+import dev.tideline.projector.store.Snapshot;
 import dev.tideline.projector.store.StoreFailure;
 import dev.tideline.projector.tenant.TenantDecisions;
-import dev.tideline.projector.tenant.Tenants;
-import dev.tideline.runtime.event.Epochs;
-import dev.tideline.runtime.event.OperationNames;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.projector.visibility.Viewer;
 import dev.tideline.v1.Actor;
 import dev.tideline.v1.OperationResponse;
 import java.util.ArrayList;
@@ -85,7 +85,7 @@ final class BatchRun {
         Budget budget = OperationKinds.withdraws(operation.getRequestCase())
                 ? Budget.slice(sliceBytes)
                 : new Budget(sliceBytes, OPERATION_BYTES);
-        Reply reply = wholeOrNot(operation, () -> attempt(new Cut(overlay, budget), operation));
+        Reply reply = wholeOrNot(operation, () -> attempt(new Snapshot(overlay, budget), operation));
         long used = budget.usedBytes() + reply.getSerializedSize();
         bytes += used;
         bytesByTenant.merge(tenant, used, Long::sum);
@@ -106,9 +106,9 @@ final class BatchRun {
     /** Tells whether that was the last slice of an exclusive job. */
     private boolean runSlice(String tenant) {
         // Half a slice, as every other tenant's batch waits for one of these.
-        Cut cut = new Cut(overlay, Budget.slice(Math.max(1, sliceBytes / 2)));
-        HeadRow head = Tenants.heads(cut).at(tenant).orEmpty();
-        TenantState state = stateOf(cut, head);
+        Snapshot snapshot = new Snapshot(overlay, Budget.slice(Math.max(1, sliceBytes / 2)));
+        HeadRow head = Tenants.heads(snapshot).at(tenant).orEmpty();
+        TenantState state = stateOf(snapshot, head);
         JobRow job = head.getDeleted() ? null : Jobs.next(state);
         if (job == null) {
             return false;
@@ -123,7 +123,8 @@ final class BatchRun {
         }
         if (!reply.hasRunningJob()) {
             jobs.end(state, job.getId());
-            IdempotencyKey.ofJob(overlay, cut, tenant, job.getId(), commitMs).remember(state, head.getEpoch(), reply);
+            IdempotencyKey.ofJob(overlay, snapshot, tenant, job.getId(), commitMs)
+                    .remember(state, head.getEpoch(), reply);
         }
         if (Jobs.next(state) != null) {
             jobs.enqueue(tenant);
@@ -133,9 +134,9 @@ final class BatchRun {
     }
 
     void renewEpochs() {
-        Cut cut = Cut.uncharged(overlay);
+        Snapshot snapshot = Snapshot.uncharged(overlay);
         List<HeadRow> heads = new ArrayList<>();
-        Tenants.heads(cut).forEach(heads::add);
+        Tenants.heads(snapshot).forEach(heads::add);
         for (HeadRow head : heads) {
             if (!head.getDeleted()) {
                 Caller system = Caller.newBuilder()
@@ -147,7 +148,7 @@ final class BatchRun {
                 HeadRow renewed = head.toBuilder()
                         .setEpoch(Epochs.renewed(head.getEpoch(), random))
                         .build();
-                TenantState state = stateOf(cut, renewed);
+                TenantState state = stateOf(snapshot, renewed);
                 Step step = steps.open(
                         renewed,
                         Viewer.admitted(state, system),
@@ -187,11 +188,11 @@ final class BatchRun {
         }
     }
 
-    private Reply attempt(Cut cut, Operation operation) {
+    private Reply attempt(Snapshot snapshot, Operation operation) {
         Caller caller = operation.getCaller();
-        HeadRow head = Tenants.heads(cut).at(caller.getTenant()).orEmpty();
+        HeadRow head = Tenants.heads(snapshot).at(caller.getTenant()).orEmpty();
         if (head.getSeq() > 0 && operation.hasAwaitedJob()) {
-            return outcomeOf(cut, head, operation);
+            return outcomeOf(snapshot, head, operation);
         }
         if (head.getWritesHeld()) {
             return DEFERRED;
@@ -200,11 +201,11 @@ final class BatchRun {
         if (!absent || operation.hasCreateTenant()) {
             Tenants.checkToken(head, caller);
         }
-        IdempotencyKey key = IdempotencyKey.of(overlay, cut, operation, commitMs);
+        IdempotencyKey key = IdempotencyKey.of(overlay, snapshot, operation, commitMs);
         IdempotencyRow earlier = head.getSeq() == 0 ? null : key.earlierUse(head.getEpoch());
         if (absent) {
             if (earlier != null && operation.hasDeleteTenant()) {
-                return key.repeat(stateOf(cut, head), earlier);
+                return key.repeat(stateOf(snapshot, head), earlier);
             }
             if (!operation.hasCreateTenant() || !caller.getStaff()) {
                 throw Tenants.absence(head, caller);
@@ -212,8 +213,8 @@ final class BatchRun {
             head = Tenants.firstHead(caller.getTenant(), Epochs.first(random), head);
             earlier = null;
         }
-        Step step =
-                steps.open(head, Viewer.admit(stateOf(cut, head), caller), operation, Progress.getDefaultInstance());
+        Step step = steps.open(
+                head, Viewer.admit(stateOf(snapshot, head), caller), operation, Progress.getDefaultInstance());
         if (earlier != null) {
             checkAccess(step, operation);
             return key.repeat(step.state(), earlier);
@@ -241,17 +242,17 @@ final class BatchRun {
             return running(job.getId());
         }
         Reply reply = Reply.newBuilder().setResponse(response).build();
-        IdempotencyKey key = IdempotencyKey.of(overlay, step.state().cut(), operation, commitMs);
+        IdempotencyKey key = IdempotencyKey.of(overlay, step.state().snapshot(), operation, commitMs);
         if (key.earlierUse(head.getEpoch()) == null) {
             key.remember(step.state(), head.getEpoch(), reply);
         }
         return reply;
     }
 
-    private Reply outcomeOf(Cut cut, HeadRow head, Operation await) {
+    private Reply outcomeOf(Snapshot snapshot, HeadRow head, Operation await) {
         JobId id = await.getAwaitedJob();
-        TenantState state = stateOf(cut, head);
-        IdempotencyKey outcome = IdempotencyKey.ofJob(overlay, cut, head.getTenant(), id, commitMs);
+        TenantState state = stateOf(snapshot, head);
+        IdempotencyKey outcome = IdempotencyKey.ofJob(overlay, snapshot, head.getTenant(), id, commitMs);
         IdempotencyRow ended = head.getDeleted() ? null : outcome.earlierUse(head.getEpoch());
         if (ended != null) {
             return outcome.repeat(state, ended);
@@ -277,8 +278,8 @@ final class BatchRun {
         steps.undo();
     }
 
-    private static TenantState stateOf(Cut cut, HeadRow head) {
-        return TenantState.of(cut, head.getTenant(), head.getEpoch());
+    private static TenantState stateOf(Snapshot snapshot, HeadRow head) {
+        return TenantState.of(snapshot, head.getTenant(), head.getEpoch());
     }
 
     private static Reply running(JobId id) {

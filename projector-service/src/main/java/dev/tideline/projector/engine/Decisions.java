@@ -1,21 +1,21 @@
 package dev.tideline.projector.engine;
 
+import dev.tideline.domain.failure.Code;
 import dev.tideline.internal.Operation;
 import dev.tideline.projector.access.Publishing;
 import dev.tideline.projector.access.ScopeDecisions;
+import dev.tideline.projector.cascade.MemberErasure;
 import dev.tideline.projector.channel.ChannelDecisions;
 import dev.tideline.projector.channel.SightChanges;
 import dev.tideline.projector.member.MemberDecisions;
-import dev.tideline.projector.member.MemberErasure;
-import dev.tideline.projector.member.Revocations;
-import dev.tideline.projector.member.Roles;
+import dev.tideline.projector.member.RoleDecisions;
+import dev.tideline.projector.member.TokenDecisions;
 import dev.tideline.projector.message.MessageDecisions;
 import dev.tideline.projector.record.RecordDecisions;
 import dev.tideline.projector.step.Step;
 import dev.tideline.projector.tenant.CustomEmoji;
 import dev.tideline.projector.tenant.TenantDecisions;
 import dev.tideline.projector.unread.Unread;
-import dev.tideline.runtime.failure.Code;
 import dev.tideline.v1.OperationResponse;
 
 /** Sends each operation to its decision. The switch has no default, so a new operation does not compile until it is here. */
@@ -46,10 +46,10 @@ final class Decisions {
             case UNBAN -> MemberDecisions.unban(step, operation.getUnban());
             case ERASE_MEMBER ->
                 MemberErasure.start(step, operation.getEraseMember().getId());
-            case REVOKE_TOKENS -> Revocations.revoke(step, tenant, operation.getRevokeTokens());
-            case CREATE_ROLE -> Roles.create(step, operation.getCreateRole());
-            case UPDATE_ROLE -> Roles.update(step, operation.getUpdateRole());
-            case DELETE_ROLE -> Roles.delete(step, operation.getDeleteRole());
+            case REVOKE_TOKENS -> TokenDecisions.revoke(step, tenant, operation.getRevokeTokens());
+            case CREATE_ROLE -> RoleDecisions.create(step, operation.getCreateRole());
+            case UPDATE_ROLE -> RoleDecisions.update(step, operation.getUpdateRole());
+            case DELETE_ROLE -> RoleDecisions.delete(step, operation.getDeleteRole());
             case CREATE_CHANNEL -> ChannelDecisions.create(step, operation.getCreateChannel());
             case UPDATE_CHANNEL -> ChannelDecisions.update(step, operation.getUpdateChannel());
             case SET_CHANNEL_ACCESS -> ChannelDecisions.setAccess(step, operation.getSetChannelAccess());

@@ -1,24 +1,22 @@
 package dev.tideline.projector.engine;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tideline.domain.failure.SetupProblem;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Query;
 import dev.tideline.internal.Reply;
-import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.PartitionRow;
 import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.CachedStore;
 import dev.tideline.projector.store.Canary;
-import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.SharedStore;
+import dev.tideline.projector.store.Snapshot;
 import dev.tideline.projector.store.Table;
-import dev.tideline.projector.tenant.Tenants;
-import dev.tideline.runtime.failure.SetupProblem;
+import dev.tideline.projector.tail.Tail;
+import dev.tideline.projector.tail.TailErasures;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +25,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** One partition's state. One thread runs batches; any thread may ask, and reads one cut. */
+/** One partition's state. One thread runs batches; any thread may ask, and reads one snapshot. */
 public final class Engine {
     /** The work between two turns of other tenants: some tens of milliseconds. */
     public static final long SLICE_BYTES = 4L * 1024 * 1024;
@@ -35,16 +33,14 @@ public final class Engine {
     private static final int FORMAT_VERSION = 3;
 
     /** Its rows are valid in the present format, so only its marker is rewritten. */
-    private static final int OLDEST_FORMAT_VERSION = 1;
+    private static final int OLDEST_FORMAT_VERSION = 2;
 
     private static final long PAGE_BYTES = 32L * 1024 * 1024;
     private static final long READ_BYTES = 512L * 1024 * 1024;
-    private static final int VIEW_OVERHEAD_BYTES = 1000;
     private static final Table<PartitionRow> PARTITION = Table.uncached('P', PartitionRow.getDefaultInstance());
 
     private final SharedStore store;
-    private final Cache<Query, Answer> views;
-    private final Snapshots snapshots;
+    private final Queries queries;
     private final Canary canary;
     private final int keepEvents;
     private final long sliceBytes;
@@ -57,12 +53,7 @@ public final class Engine {
 
     public Engine(ByteStore bytes, int partitionCount, int keepEvents, long cacheBytes, long sliceBytes) {
         store = new SharedStore(new CachedStore(bytes, cacheBytes));
-        views = Caffeine.newBuilder()
-                .executor(Runnable::run)
-                .maximumWeight(cacheBytes / 64)
-                .weigher((Query query, Answer view) -> VIEW_OVERHEAD_BYTES + view.getSerializedSize())
-                .build();
-        snapshots = new Snapshots(cacheBytes / 8);
+        queries = new Queries(cacheBytes / 7);
         canary = new Canary(bytes);
         this.keepEvents = keepEvents;
         this.sliceBytes = sliceBytes;
@@ -70,7 +61,8 @@ public final class Engine {
                 .setFormatVersion(FORMAT_VERSION)
                 .setPartitionCount(partitionCount)
                 .build();
-        PartitionRow found = Cut.uncharged(store.newOverlay()).in(PARTITION).find();
+        PartitionRow found =
+                Snapshot.uncharged(store.newOverlay()).in(PARTITION).find();
         if (found != null
                 && (found.getPartitionCount() != partitionCount
                         || found.getFormatVersion() < OLDEST_FORMAT_VERSION
@@ -110,32 +102,22 @@ public final class Engine {
         Answer answer = store.read(new Budget(PAGE_BYTES, READ_BYTES), reading -> {
             // Asked first, as batches may be run and committed during a long read.
             boolean committed = isCommitted(query);
-            return Queries.answer(reading, snapshots, query)
-                    .setCommitted(committed)
-                    .build();
+            return queries.answer(reading, query).setCommitted(committed).build();
         });
-        if (answer != null && query.hasView() && answer.hasResult()) {
-            views.put(query, answer);
-        }
+
         return answer == null ? Queries.ASK_AGAIN : answer;
     }
 
     /** What {@link #ask} would give, if it is a view that still holds and can be had without waiting; else null. */
     public @Nullable Answer recall(Query query) {
-        Answer known = query.hasView() ? views.getIfPresent(query) : null;
-        Answer recalled = known == null
+        return !query.hasView()
                 ? null
-                : store.peek(cut -> {
-                    HeadRow head =
-                            Tenants.heads(cut).at(query.getCaller().getTenant()).orEmpty();
-                    return head.getEpoch().equals(known.getEpoch()) && head.getAccessSeq() <= known.getSeq()
-                            ? known.toBuilder()
-                                    .setSeq(head.getSeq())
-                                    .setCommitted(isCommitted(query))
-                                    .build()
-                            : Queries.ASK_AGAIN;
+                : store.peek(snapshot -> {
+                    Answer.Builder known = queries.recall(snapshot, query);
+                    return known == null
+                            ? null
+                            : known.setCommitted(isCommitted(query)).build();
                 });
-        return recalled == null || recalled.hasMovedTo() ? null : recalled;
     }
 
     /** Everything that has been run is now committed. */
@@ -181,7 +163,7 @@ public final class Engine {
         }
         canary.tend(overlay);
         if (unwrittenMarker != null) {
-            overlay.put(Cut.uncharged(overlay).in(PARTITION), unwrittenMarker);
+            overlay.put(Snapshot.uncharged(overlay).in(PARTITION), unwrittenMarker);
             unwrittenMarker = null;
         }
         store.write(overlay);

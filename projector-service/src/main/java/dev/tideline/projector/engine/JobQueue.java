@@ -8,12 +8,12 @@ import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.JobRow;
 import dev.tideline.projector.rows.JobTurnsRow;
 import dev.tideline.projector.rows.Progress;
-import dev.tideline.projector.step.Jobs;
+import dev.tideline.projector.state.Jobs;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.step.Step;
-import dev.tideline.projector.step.TenantState;
-import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.Slot;
+import dev.tideline.projector.store.Snapshot;
 import dev.tideline.projector.store.Table;
 import dev.tideline.v1.OperationResponse;
 import java.util.List;
@@ -28,7 +28,7 @@ final class JobQueue {
 
     JobQueue(Overlay overlay) {
         this.overlay = overlay;
-        turns = Cut.uncharged(overlay).in(TURNS);
+        turns = Snapshot.uncharged(overlay).in(TURNS);
     }
 
     boolean isEmpty() {

@@ -1,32 +1,29 @@
 package dev.tideline.projector.engine;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Query;
-import dev.tideline.internal.TokenBar;
-import dev.tideline.internal.View;
-import dev.tideline.internal.ViewQuery;
-import dev.tideline.projector.access.ScopeAccess;
+import dev.tideline.internal.TokenCutoff;
 import dev.tideline.projector.access.ScopeReads;
-import dev.tideline.projector.access.Scopes;
 import dev.tideline.projector.channel.ChannelReads;
-import dev.tideline.projector.channel.Channels;
-import dev.tideline.projector.channel.MemberChannels;
 import dev.tideline.projector.member.MemberReads;
-import dev.tideline.projector.member.Members;
-import dev.tideline.projector.member.Revocations;
 import dev.tideline.projector.message.MessageReads;
 import dev.tideline.projector.record.RecordReads;
 import dev.tideline.projector.rows.HeadRow;
-import dev.tideline.projector.rows.MemberRow;
-import dev.tideline.projector.step.TenantState;
-import dev.tideline.projector.step.Viewer;
-import dev.tideline.projector.store.Cut;
+import dev.tideline.projector.state.Members;
+import dev.tideline.projector.state.Revocations;
+import dev.tideline.projector.state.TenantState;
+import dev.tideline.projector.state.Tenants;
 import dev.tideline.projector.store.SharedStore;
+import dev.tideline.projector.store.Snapshot;
+import dev.tideline.projector.tail.Tail;
+import dev.tideline.projector.tail.TailErasures;
 import dev.tideline.projector.tenant.CustomEmoji;
-import dev.tideline.projector.tenant.Tenants;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.projector.visibility.Viewer;
+import org.jspecify.annotations.Nullable;
 
 /** Sends each query to its read. */
 final class Queries {
@@ -36,21 +33,31 @@ final class Queries {
     /** Above the largest answer that the limits on writes allow. A store of format 2 was not held to them. */
     private static final int MAX_ANSWER_BYTES = 48 * 1024 * 1024;
 
-    private Queries() {}
+    private final Views views;
+    private final StateReads states;
 
-    static Answer.Builder answer(SharedStore.Reading reading, Snapshots snapshots, Query query) {
-        Cut cut = reading.cut();
-        HeadRow head = Tenants.heads(cut).at(query.getCaller().getTenant()).orEmpty();
-        Answer.Builder answer = Answer.newBuilder()
-                .setEpoch(head.getEpoch())
-                .setSeq(head.getSeq())
-                .setDeleted(head.getDeleted());
+    Queries(long cacheBytes) {
+        views = new Views(cacheBytes * 2 / 3);
+        states = new StateReads(cacheBytes / 3, views);
+    }
+
+    /** The answer to a view query, if it is known without reading more than the head. */
+    Answer.@Nullable Builder recall(Snapshot snapshot, Query query) {
+        HeadRow head = headOf(snapshot, query);
+        ByteString view = views.recall(head, query);
+        return view == null ? null : answerAt(head).setResult(view);
+    }
+
+    Answer.Builder answer(SharedStore.Reading reading, Query query) {
+        Snapshot snapshot = reading.snapshot();
+        HeadRow head = headOf(snapshot, query);
+        Answer.Builder answer = answerAt(head);
         try {
             if (head.getSeq() == 0 || head.getDeleted()) {
                 throw Tenants.absence(head, query.getCaller());
             }
             Tenants.checkToken(head, query.getCaller());
-            TenantState state = TenantState.of(cut, head.getTenant(), head.getEpoch());
+            TenantState state = TenantState.of(snapshot, head.getTenant(), head.getEpoch());
             Viewer viewer = Viewer.admit(state, query.getCaller());
             if (head.getReadsHeld() || (query.hasTail() && TailErasures.arePending(state))) {
                 return answer.setMovedTo("");
@@ -59,7 +66,7 @@ final class Queries {
                 // The tail changes most, and nothing else reads it.
                 reading.narrowTo(state.space(), Tail.chunks(state).key());
             }
-            MessageLite result = read(viewer, head, snapshots, query);
+            MessageLite result = read(viewer, head, query);
             if (result.getSerializedSize() > MAX_ANSWER_BYTES) {
                 throw Code.RESOURCE_EXHAUSTED.because("the answer would be larger than the limit of 48 MiB");
             }
@@ -69,13 +76,24 @@ final class Queries {
         }
     }
 
-    private static MessageLite read(Viewer viewer, HeadRow head, Snapshots snapshots, Query query) {
+    private static HeadRow headOf(Snapshot snapshot, Query query) {
+        return Tenants.heads(snapshot).at(query.getCaller().getTenant()).orEmpty();
+    }
+
+    private static Answer.Builder answerAt(HeadRow head) {
+        return Answer.newBuilder()
+                .setEpoch(head.getEpoch())
+                .setSeq(head.getSeq())
+                .setDeleted(head.getDeleted());
+    }
+
+    private MessageLite read(Viewer viewer, HeadRow head, Query query) {
         TenantState state = viewer.state();
         return switch (query.getQuestionCase()) {
-            case VIEW -> view(viewer, query.getView());
+            case VIEW -> views.answer(viewer, head, query);
             case TAIL -> Tail.after(state, query.getTail().getAfterSeq());
             case MAY_SIGNAL ->
-                query.getMaySignal().isEmpty() ? viewer.requireMember() : Channels.seen(viewer, query.getMaySignal());
+                query.getMaySignal().isEmpty() ? viewer.requireMember() : viewer.seenChannel(query.getMaySignal());
             case LIST_EMOJI -> CustomEmoji.list(state);
             case EMOJI_IMAGE -> CustomEmoji.image(state, query.getEmojiImage());
 
@@ -85,7 +103,7 @@ final class Queries {
                 String id = Members.require(state, query.getIssueToken().getMemberId())
                         .getMember()
                         .getId();
-                yield TokenBar.newBuilder()
+                yield TokenCutoff.newBuilder()
                         .setRefusedThroughEpochSecond(Revocations.refusedThrough(state, head, id, false))
                         .build();
             }
@@ -95,35 +113,14 @@ final class Queries {
             case LIST_RECORDS -> RecordReads.list(viewer, head.getSeq(), query.getListRecords());
             case LIST_MEMBERS -> MemberReads.list(state, query.getListMembers());
             case LIST_CHANNELS -> ChannelReads.list(viewer, query.getListChannels());
-            case LIST_CHANNEL_MEMBERS -> ChannelReads.members(viewer, query.getListChannelMembers());
+            case LIST_CHANNEL_MEMBERS -> MemberReads.ofChannel(viewer, query.getListChannelMembers());
             case LIST_WORKSPACES -> ScopeReads.workspaces(viewer, query.getListWorkspaces());
             case LIST_BRANDS -> ScopeReads.brands(viewer, query.getListBrands());
             case LIST_GRANTS -> ScopeReads.grants(viewer, query.getListGrants());
-            case GET_STATE -> snapshots.take(viewer, head);
+            case GET_STATE -> states.take(viewer, head);
             case QUESTION_NOT_SET ->
                 throw Code.UNIMPLEMENTED.because(
                         "this projector does not know the query: upgrade projectors before gateways");
         };
-    }
-
-    private static View view(Viewer viewer, ViewQuery query) {
-        ScopeAccess.checkFilters(viewer, query.getWorkspaceId(), query.getBrandId());
-        if (!viewer.isMember()) {
-            return View.getDefaultInstance();
-        }
-        MemberRow member = viewer.requireMember();
-        View.Builder view = View.newBuilder()
-                .setMemberNumber(member.getNumber())
-                .setJoinedSeq(member.getJoinedSeq())
-                .setRejoinedSeq(member.getRejoined() ? member.getJoinedSeq() : 0)
-                .addAllChannels(new MemberChannels(viewer.state(), member).all());
-        Scopes.grants(viewer.state(), member.getNumber()).forEach(grant -> {
-            if (grant.getBrandId().isEmpty()) {
-                view.addWorkspaceIds(grant.getWorkspaceId());
-            } else {
-                view.addBrandIds(grant.getBrandId());
-            }
-        });
-        return view.build();
     }
 }

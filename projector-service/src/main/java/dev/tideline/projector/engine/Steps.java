@@ -1,17 +1,17 @@
 package dev.tideline.projector.engine;
 
+import dev.tideline.domain.event.OperationNames;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.Operation.RequestCase;
 import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.Progress;
-import dev.tideline.projector.step.Edit;
+import dev.tideline.projector.state.Edit;
+import dev.tideline.projector.state.Tenants;
 import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.step.Step;
-import dev.tideline.projector.step.Viewer;
 import dev.tideline.projector.store.Overlay;
-import dev.tideline.projector.tenant.Tenants;
-import dev.tideline.runtime.event.OperationNames;
+import dev.tideline.projector.visibility.Viewer;
 import dev.tideline.v1.Envelope;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ final class Steps {
                     .setAccessSeq(OperationKinds.isTraffic(request) ? head.getAccessSeq() : step.head());
         }
         if (step.head() > head.getSeq() || next.getWritesHeld() != head.getWritesHeld()) {
-            overlay.put(Tenants.heads(step.state().cut()).at(head.getTenant()), next.build());
+            overlay.put(Tenants.heads(step.state().snapshot()).at(head.getTenant()), next.build());
         }
     }
 

@@ -4,7 +4,8 @@ import dev.tideline.projector.repeat.IdempotencyKey;
 import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.Garbage;
 import dev.tideline.projector.store.Overlay;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.projector.tail.TailErasures;
+import dev.tideline.storage.Key;
 import java.time.Duration;
 
 /** Does, a slice at a time, what deletions have left to do. It changes no answer, so it may run at any time. */

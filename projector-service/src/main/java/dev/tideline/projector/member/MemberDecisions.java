@@ -1,17 +1,19 @@
 package dev.tideline.projector.member;
 
+import dev.tideline.domain.event.OwnType;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.projector.access.ScopeDecisions;
-import dev.tideline.projector.access.Scopes;
 import dev.tideline.projector.channel.SightChanges;
 import dev.tideline.projector.rows.MemberRow;
-import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.Jobs;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.Jobs;
+import dev.tideline.projector.state.Members;
+import dev.tideline.projector.state.Roles;
+import dev.tideline.projector.state.Scopes;
 import dev.tideline.projector.step.SentFields;
 import dev.tideline.projector.step.Step;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.OwnType;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.AddMemberRequest;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Grant;
@@ -105,7 +107,7 @@ public final class MemberDecisions {
     }
 
     /** If the member is added again, its feed says which grants it lost. */
-    static void leave(Step step, MemberRow row, boolean ban) {
+    public static void leave(Step step, MemberRow row, boolean ban) {
         List<Grant> grants = new ArrayList<>();
         // A store of format 2 may hold any number, and the first already tell a mirror to start afresh.
         Scopes.grants(step.state(), row.getNumber())

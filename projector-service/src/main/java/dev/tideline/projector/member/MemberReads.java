@@ -1,9 +1,14 @@
 package dev.tideline.projector.member;
 
-import dev.tideline.projector.step.TenantState;
+import dev.tideline.domain.event.MemberSets;
+import dev.tideline.domain.event.Names;
+import dev.tideline.projector.rows.ChannelRow;
+import dev.tideline.projector.state.Members;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Page;
-import dev.tideline.runtime.event.MemberSets;
-import dev.tideline.runtime.event.Names;
+import dev.tideline.projector.visibility.Sight;
+import dev.tideline.projector.visibility.Viewer;
+import dev.tideline.v1.ListChannelMembersRequest;
 import dev.tideline.v1.ListMembersRequest;
 import dev.tideline.v1.ListMembersResponse;
 import java.util.regex.Pattern;
@@ -27,7 +32,7 @@ public final class MemberReads {
         return page(state, members, request.getPageToken(), request.getLimit());
     }
 
-    public static ListMembersResponse page(
+    private static ListMembersResponse page(
             TenantState state, ImmutableRoaringBitmap members, String token, int requestedLimit) {
         int limit = Page.limit(requestedLimit);
         if (!TOKEN.matcher(token).matches()) {
@@ -41,5 +46,15 @@ public final class MemberReads {
         }
         return page.setNextPageToken(numbers.hasNext() ? Integer.toString(numbers.next()) : "")
                 .build();
+    }
+
+    public static ListMembersResponse ofChannel(Viewer viewer, ListChannelMembersRequest request) {
+        TenantState state = viewer.state();
+        ChannelRow row = viewer.knownChannel(request.getChannelId());
+        return page(
+                state,
+                new Sight(state, Members.everyone(state)).seers(row),
+                request.getPageToken(),
+                request.getLimit());
     }
 }

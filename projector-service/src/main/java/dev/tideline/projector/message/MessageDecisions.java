@@ -1,19 +1,18 @@
 package dev.tideline.projector.message;
 
-import dev.tideline.projector.channel.Channels;
+import dev.tideline.domain.event.Names;
+import dev.tideline.domain.event.OwnType;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.projector.rows.IdRow;
 import dev.tideline.projector.rows.Progress;
-import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.Hidden;
 import dev.tideline.projector.step.Step;
-import dev.tideline.projector.step.Viewer;
 import dev.tideline.projector.store.Garbage;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.unread.Unread;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Names;
-import dev.tideline.runtime.event.OwnType;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.projector.visibility.Viewer;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.DeleteMessageRequest;
 import dev.tideline.v1.EditMessageRequest;
 import dev.tideline.v1.Envelope;
@@ -39,7 +38,7 @@ public final class MessageDecisions {
     private MessageDecisions() {}
 
     public static OperationResponse.Builder send(Step step, SendMessageRequest request) {
-        String channelId = Channels.seen(step.viewer(), request.getChannelId()).getId();
+        String channelId = step.viewer().seenChannel(request.getChannelId()).getId();
         long rootSeq =
                 request.getThreadRootId().isEmpty() ? 0 : root(step.viewer(), channelId, request.getThreadRootId());
         MessageId id = new MessageId(channelId, rootSeq, step.nextSeq());
@@ -63,7 +62,7 @@ public final class MessageDecisions {
         }
         Message.Builder draft = withText(before.toBuilder(), request.getText()).setEditedAtMs(step.nowMs());
         Message after = emit(step, event(step, OwnType.MESSAGE_UPDATED, draft).addChangedFields("text"));
-        Unread.announceEdit(step, Channels.seen(step.viewer(), after.getChannelId()), before, after);
+        Unread.announceEdit(step, step.viewer().seenChannel(after.getChannelId()), before, after);
         return Step.response().setMessage(after);
     }
 
@@ -72,7 +71,7 @@ public final class MessageDecisions {
         boolean own = message.getAuthorId().equals(step.viewer().subject());
         // Nobody moderates a DM.
         boolean moderates = step.viewer().holds(Permission.PERMISSION_MODERATOR)
-                && !Channels.seen(step.viewer(), message.getChannelId()).getDm();
+                && !step.viewer().seenChannel(message.getChannelId()).getDm();
         Viewer.require(own || moderates, "the author or the channel's moderator");
         return Step.response().setMessage(message.getDeleted() ? message : remove(step, message));
     }

@@ -1,13 +1,12 @@
 package dev.tideline.projector.message;
 
-import dev.tideline.projector.channel.Channels;
-import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.Viewer;
+import dev.tideline.domain.event.Names;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.projector.state.Audiences;
 import dev.tideline.projector.store.Page;
 import dev.tideline.projector.store.Slot;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Names;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.projector.visibility.Viewer;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.GetMessagesRequest;
 import dev.tideline.v1.GetMessagesResponse;
 import dev.tideline.v1.ListMessagesRequest;
@@ -27,7 +26,7 @@ public final class MessageReads {
         if (request.getBeforeSeq() < 0) {
             throw Refusal.invalid("before_seq must not be negative");
         }
-        String channelId = Channels.seen(viewer, request.getChannelId()).getId();
+        String channelId = viewer.seenChannel(request.getChannelId()).getId();
         long rootSeq = request.getThreadRootId().isEmpty()
                 ? 0
                 : MessageDecisions.rootSeq(MessageDecisions.seen(viewer, request.getThreadRootId()), channelId);

@@ -2,15 +2,14 @@ package dev.tideline.projector.message;
 
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.StringValue;
-import dev.tideline.projector.channel.Channels;
-import dev.tideline.projector.repeat.KeptResponses;
 import dev.tideline.projector.rows.IdRow;
 import dev.tideline.projector.rows.Mark;
 import dev.tideline.projector.rows.SeqRow;
 import dev.tideline.projector.rows.TextReference;
-import dev.tideline.projector.step.Edit;
-import dev.tideline.projector.step.ErasedSeqs;
-import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.state.Channels;
+import dev.tideline.projector.state.Edit;
+import dev.tideline.projector.state.ErasedSeqs;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Table;
 import dev.tideline.projector.unread.Unread;
@@ -132,7 +131,7 @@ public final class Messages {
         if (wasUpdated(before) || before.getText().length() >= LONG_TEXT_CHARS) {
             List.of(UPDATED_AT, REACTORS, TEXTS, TEXT_LAST_USES).forEach(table -> edit.discard(slot(state, table, id)));
         }
-        KeptResponses.erase(edit, KeptResponses.aboutMessage(state, message), event.getSeq());
+
         countReply(edit, id, -1);
     }
 

@@ -2,7 +2,7 @@ package dev.tideline.projector.record;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tideline.runtime.json.JsonDocuments;
+import dev.tideline.domain.shape.JsonDocuments;
 import java.io.ByteArrayOutputStream;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -3,17 +3,18 @@ package dev.tideline.projector.record;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
+import dev.tideline.domain.event.Names;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.shape.JsonDocuments;
 import dev.tideline.projector.access.ScopeAccess;
 import dev.tideline.projector.rows.Progress;
-import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.Hidden;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.Hidden;
+import dev.tideline.projector.state.Scopes;
 import dev.tideline.projector.step.Step;
-import dev.tideline.projector.step.Viewer;
 import dev.tideline.projector.store.Slot;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Names;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.json.JsonDocuments;
+import dev.tideline.projector.visibility.Viewer;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.DeleteRecordRequest;
 import dev.tideline.v1.Envelope;
@@ -93,7 +94,7 @@ public final class RecordDecisions {
 
     /** Deletes the records in a member's own scope for as long as the budget lasts, and tells whether that was all. */
     public static boolean deleteOwnedBy(Step step, String memberId, Progress.MemberErasure.Builder next) {
-        Slot<Record> owned = Records.inScope(Records.all(step.state()), Audiences.self(memberId));
+        Slot<Record> owned = Scopes.inScope(Records.all(step.state()), Audiences.self(memberId));
         for (Map.Entry<Key, Record> row :
                 owned.from(new Key(next.getNextRecordKey().toByteArray()))) {
             remove(

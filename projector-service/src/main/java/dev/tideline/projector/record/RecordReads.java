@@ -1,15 +1,15 @@
 package dev.tideline.projector.record;
 
+import dev.tideline.domain.event.Names;
 import dev.tideline.projector.access.ScopeAccess;
 import dev.tideline.projector.access.ScopeReads;
-import dev.tideline.projector.access.Scopes;
-import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.TenantState;
-import dev.tideline.projector.step.Viewer;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.Scopes;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Page;
 import dev.tideline.projector.store.Slot;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Names;
+import dev.tideline.projector.visibility.Viewer;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.GetRecordsRequest;
 import dev.tideline.v1.GetRecordsResponse;
@@ -83,7 +83,7 @@ public final class RecordReads {
         List<Key> ranges = new ArrayList<>(ScopeReads.grantedRanges(viewer, all.key(), wanted));
         if (wanted.equals(all.key())) {
             // Its empty workspace id sorts after every UUID.
-            ranges.add(Records.inScope(all, Audiences.self(viewer.subject())).key());
+            ranges.add(Scopes.inScope(all, Audiences.self(viewer.subject())).key());
         }
         return ranges;
     }
@@ -96,8 +96,8 @@ public final class RecordReads {
             if (first == null) {
                 return;
             }
-            Audience audience = Records.audienceOf(state, first.getValue());
-            Slot<Record> scope = Records.inScope(Records.all(state), audience);
+            Audience audience = Scopes.audienceOf(state, first.getValue());
+            Slot<Record> scope = Scopes.inScope(Records.all(state), audience);
             if (viewer.sees(audience) && !Scopes.isDeleted(state, audience.getWorkspaceId(), audience.getBrandId())) {
                 (entity.isEmpty() ? scope : scope.at(entity)).scan(from, page::offer);
             }

@@ -1,12 +1,10 @@
 package dev.tideline.projector.record;
 
-import com.google.protobuf.MessageLite;
-import dev.tideline.projector.access.Scopes;
-import dev.tideline.projector.repeat.KeptResponses;
 import dev.tideline.projector.rows.LocatorRow;
-import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.Edit;
-import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.Edit;
+import dev.tideline.projector.state.Scopes;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Table;
 import dev.tideline.v1.Audience;
@@ -29,27 +27,16 @@ public final class Records {
         return state.in(BY_SCOPE);
     }
 
-    public static <V extends MessageLite> Slot<V> inScope(Slot<V> table, Audience scope) {
-        return table.at(scope.getWorkspaceId()).at(scope.getBrandId()).at(scope.getMemberId());
-    }
-
-    public static Audience audienceOf(TenantState state, Record record) {
-        String brandId = record.getBrandId();
-        String workspaceId = brandId.isEmpty()
-                ? record.getWorkspaceId()
-                : Scopes.brand(state, brandId).orEmpty().getWorkspaceId();
-        return Audiences.scope(workspaceId, brandId, record.getMemberId());
-    }
-
     static @Nullable Found find(TenantState state, String entity, String id) {
-        LocatorRow place = state.in(LOCATORS).at(entity).at(id).find();
-        if (place == null
-                || place.getDeletedAtVersion() > 0
-                || Scopes.isDeleted(state, place.getWorkspaceId(), place.getBrandId())) {
+        LocatorRow locator = state.in(LOCATORS).at(entity).at(id).find();
+        if (locator == null
+                || locator.getDeletedAtVersion() > 0
+                || Scopes.isDeleted(state, locator.getWorkspaceId(), locator.getBrandId())) {
             return null;
         }
-        Audience audience = Audiences.scope(place.getWorkspaceId(), place.getBrandId(), place.getMemberId());
-        return new Found(inScope(all(state), audience).at(entity).at(id).orEmpty(), audience, place.getCreatedAtMs());
+        Audience audience = Audiences.scope(locator.getWorkspaceId(), locator.getBrandId(), locator.getMemberId());
+        return new Found(
+                Scopes.inScope(all(state), audience).at(entity).at(id).orEmpty(), audience, locator.getCreatedAtMs());
     }
 
     /** The version of a record that is created at a seq. One that went with its scope had no more versions than seqs. */
@@ -65,7 +52,8 @@ public final class Records {
         TenantState state = edit.state();
         Record record = event.getRecord();
         Audience scope = event.getAudience();
-        Slot<Record> slot = inScope(all(state), scope).at(record.getEntity()).at(record.getId());
+        Slot<Record> slot =
+                Scopes.inScope(all(state), scope).at(record.getEntity()).at(record.getId());
         Slot<LocatorRow> locator = state.in(LOCATORS).at(record.getEntity()).at(record.getId());
         if (event.hasErasure()) {
             edit.delete(slot);
@@ -74,7 +62,7 @@ public final class Records {
                     LocatorRow.newBuilder()
                             .setDeletedAtVersion(record.getVersion())
                             .build());
-            KeptResponses.erase(edit, KeptResponses.aboutRecord(state, record), event.getSeq());
+
             return;
         }
         edit.put(slot, record.toBuilder().setFields(event.getPayload()).build());
@@ -91,9 +79,7 @@ public final class Records {
     }
 
     /** Gives up the records of a brand, or a workspace's own. */
-    public static void abandon(Edit edit, String workspaceId, String brandId) {
-        Audience scope = Audiences.scope(workspaceId, brandId, "");
-        edit.abandon(inScope(all(edit.state()), scope).key());
-        edit.abandon(KeptResponses.aboutRecordsIn(edit.state(), scope).key());
+    public static void abandon(Edit edit, Audience scope) {
+        edit.abandon(Scopes.inScope(all(edit.state()), scope).key());
     }
 }

@@ -1,21 +1,21 @@
 package dev.tideline.projector.repeat;
 
 import com.google.protobuf.ByteString;
+import dev.tideline.domain.event.Epochs;
+import dev.tideline.domain.failure.Code;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.JobId;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.Reply;
 import dev.tideline.projector.rows.IdempotencyRow;
 import dev.tideline.projector.rows.KeyDaysRow;
-import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Budget;
-import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.Slot;
+import dev.tideline.projector.store.Snapshot;
 import dev.tideline.projector.store.Table;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Epochs;
-import dev.tideline.runtime.failure.Code;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.OperationResponse;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ public final class IdempotencyKey {
     private static final long DAY_MS = Duration.ofDays(1).toMillis();
 
     private final Overlay overlay;
-    private final Cut cut;
+    private final Snapshot snapshot;
 
     /** What follows the day in its rows' keys. Null when no key was given. */
     private final @Nullable Key name;
@@ -41,15 +41,15 @@ public final class IdempotencyKey {
     private final ByteString fingerprint;
     private final long nowMs;
 
-    private IdempotencyKey(Overlay overlay, Cut cut, @Nullable Key name, ByteString fingerprint, long nowMs) {
+    private IdempotencyKey(Overlay overlay, Snapshot snapshot, @Nullable Key name, ByteString fingerprint, long nowMs) {
         this.overlay = overlay;
-        this.cut = cut;
+        this.snapshot = snapshot;
         this.name = name;
         this.fingerprint = fingerprint;
         this.nowMs = nowMs;
     }
 
-    public static IdempotencyKey of(Overlay overlay, Cut cut, Operation operation, long nowMs) {
+    public static IdempotencyKey of(Overlay overlay, Snapshot snapshot, Operation operation, long nowMs) {
         Caller caller = operation.getCaller();
         Key name = operation.getIdempotencyKey().isEmpty()
                 ? null
@@ -58,17 +58,17 @@ public final class IdempotencyKey {
                         .plus(caller.getStaff() ? "staff" : "")
                         .plus(caller.getSubject())
                         .plus(operation.getIdempotencyKey());
-        return new IdempotencyKey(overlay, cut, name, operation.getFingerprint(), nowMs);
+        return new IdempotencyKey(overlay, snapshot, name, operation.getFingerprint(), nowMs);
     }
 
-    public static IdempotencyKey ofJob(Overlay overlay, Cut cut, String tenant, JobId job, long nowMs) {
+    public static IdempotencyKey ofJob(Overlay overlay, Snapshot snapshot, String tenant, JobId job, long nowMs) {
         return new IdempotencyKey(
-                overlay, cut, Key.ROOT.plus(tenant).plus("job").plus(job.getNumber()), ByteString.EMPTY, nowMs);
+                overlay, snapshot, Key.ROOT.plus(tenant).plus("job").plus(job.getNumber()), ByteString.EMPTY, nowMs);
     }
 
     /** Deletes the uses that are too old to matter, from a key on, and returns where to go on. */
     public static Key sweep(Overlay overlay, Budget budget, Key from, long nowMs) {
-        Slot<IdempotencyRow> uses = new Cut(overlay, budget).in(USES);
+        Slot<IdempotencyRow> uses = new Snapshot(overlay, budget).in(USES);
         Key expiredBefore = uses.at(nowMs / DAY_MS - 1).key();
         List<Key> expired = new ArrayList<>();
         // The clock may have been set back since the last sweep.
@@ -93,7 +93,7 @@ public final class IdempotencyKey {
             return null;
         }
         List<Long> days = new ArrayList<>(List.of(today(), today() - 1));
-        cut.in(DAYS).orEmpty().getDaysList().stream()
+        snapshot.in(DAYS).orEmpty().getDaysList().stream()
                 .filter(day -> day > today())
                 .forEach(days::add);
         for (long day : days) {
@@ -143,10 +143,10 @@ public final class IdempotencyKey {
     }
 
     private void noteToday() {
-        List<Long> days = cut.in(DAYS).orEmpty().getDaysList();
+        List<Long> days = snapshot.in(DAYS).orEmpty().getDaysList();
         if (!days.contains(today())) {
             overlay.put(
-                    cut.in(DAYS),
+                    snapshot.in(DAYS),
                     KeyDaysRow.newBuilder()
                             .addAllDays(
                                     days.stream().filter(day -> day > today()).toList())
@@ -156,7 +156,7 @@ public final class IdempotencyKey {
     }
 
     private Slot<IdempotencyRow> slot(Key named, long number) {
-        Slot<IdempotencyRow> day = cut.in(USES).at(number);
+        Slot<IdempotencyRow> day = snapshot.in(USES).at(number);
         return day.moved(day.key().plus(named.bytes()));
     }
 }

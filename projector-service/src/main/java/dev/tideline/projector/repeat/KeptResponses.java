@@ -1,21 +1,20 @@
 package dev.tideline.projector.repeat;
 
 import com.google.protobuf.ByteString;
-import dev.tideline.projector.access.Scopes;
-import dev.tideline.projector.channel.Channels;
-import dev.tideline.projector.record.Records;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.projector.rows.IdempotencyRow;
 import dev.tideline.projector.rows.KeptRow;
-import dev.tideline.projector.step.Edit;
-import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.state.Channels;
+import dev.tideline.projector.state.Edit;
+import dev.tideline.projector.state.Scopes;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Budget;
-import dev.tideline.projector.store.Cut;
 import dev.tideline.projector.store.Garbage;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.Slot;
+import dev.tideline.projector.store.Snapshot;
 import dev.tideline.projector.store.Table;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.storage.Key;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Message;
 import dev.tideline.v1.OperationResponse;
@@ -52,11 +51,11 @@ public final class KeptResponses {
     }
 
     public static Slot<KeptRow> aboutRecordsIn(TenantState state, Audience scope) {
-        return Records.inScope(state.in(OF_RECORDS), scope);
+        return Scopes.inScope(state.in(OF_RECORDS), scope);
     }
 
     public static Slot<KeptRow> aboutRecord(TenantState state, Record record) {
-        return aboutRecordsIn(state, Records.audienceOf(state, record))
+        return aboutRecordsIn(state, Scopes.audienceOf(state, record))
                 .at(record.getEntity())
                 .at(record.getId());
     }
@@ -80,7 +79,7 @@ public final class KeptResponses {
         Key baseKey = response.getSerializedSize() < LARGE_BYTES ? null : baseOf(subject, day);
         KeptRow base = baseKey == null ? null : subject.moved(baseKey).find();
         if (baseKey != null && base != null) {
-            ByteString difference = Differences.between(base.getContent(), row.getContent());
+            ByteString difference = Deltas.between(base.getContent(), row.getContent());
             if (difference.size() < response.getSerializedSize() / MAX_DIFFERENCE_SHARE) {
                 row.setContent(difference).setBaseKey(ByteString.copyFrom(baseKey.bytes()));
             }
@@ -102,7 +101,7 @@ public final class KeptResponses {
             return bare;
         }
         if (use.getKeptKey().isEmpty()) {
-            return Objects.requireNonNullElse(new Slot<>(subject.cut(), FORMAT_2, key).find(), bare);
+            return Objects.requireNonNullElse(new Slot<>(subject.snapshot(), FORMAT_2, key).find(), bare);
         }
         KeptRow row = subject.moved(key).find();
         if (row == null) {
@@ -110,7 +109,7 @@ public final class KeptResponses {
         }
         ByteString content = row.getBaseKey().isEmpty()
                 ? row.getContent()
-                : Differences.apply(
+                : Deltas.apply(
                         subject.moved(new Key(row.getBaseKey().toByteArray()))
                                 .orEmpty()
                                 .getContent(),
@@ -166,6 +165,6 @@ public final class KeptResponses {
     }
 
     private static TenantState uncharged(TenantState state) {
-        return new TenantState(Cut.uncharged(state.cut().rows()), state.space());
+        return new TenantState(Snapshot.uncharged(state.snapshot().rows()), state.space());
     }
 }

@@ -2,8 +2,8 @@ package dev.tideline.projector.step;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.wire.WireReader;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.wire.WireReader;
 import dev.tideline.v1.Envelope;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public record SavedEvent(Envelope origin, long seq, String type, byte[] encoded,
         }
     }
 
-    static SavedEvent of(Envelope event) {
+    public static SavedEvent of(Envelope event) {
         byte[] encoded = event.toByteArray();
         WireReader fields = new WireReader(encoded, 0, encoded.length);
         int field;

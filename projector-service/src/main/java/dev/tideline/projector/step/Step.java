@@ -1,9 +1,11 @@
 package dev.tideline.projector.step;
 
+import dev.tideline.domain.event.Epochs;
+import dev.tideline.domain.event.OwnType;
 import dev.tideline.projector.rows.Progress;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Budget;
-import dev.tideline.runtime.event.Epochs;
-import dev.tideline.runtime.event.OwnType;
+import dev.tideline.projector.visibility.Viewer;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.OperationResponse;

@@ -1,6 +1,6 @@
 package dev.tideline.projector.store;
 
-import dev.tideline.runtime.failure.Code;
+import dev.tideline.domain.failure.Code;
 
 /**
  * The work of one operation, read or sweep, in bytes. Every row that is read or written is charged here by the store

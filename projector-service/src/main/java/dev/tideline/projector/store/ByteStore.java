@@ -1,6 +1,6 @@
 package dev.tideline.projector.store;
 
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.tideline.projector.store;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.MessageLite;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;

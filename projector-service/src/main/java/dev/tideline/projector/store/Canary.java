@@ -1,7 +1,7 @@
 package dev.tideline.projector.store;
 
 import com.google.protobuf.Empty;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -33,7 +33,7 @@ public final class Canary {
     public void tend(Overlay changes) {
         if (number == 0 || changes.deletesAny()) {
             for (Table<Empty> table : TABLES) {
-                Slot<Empty> rows = Cut.uncharged(changes).in(table);
+                Slot<Empty> rows = Snapshot.uncharged(changes).in(table);
                 changes.delete(rows.at(number));
                 changes.put(rows.at(number + 1), Empty.getDefaultInstance());
             }

@@ -1,7 +1,7 @@
 package dev.tideline.projector.store;
 
 import dev.tideline.projector.rows.GarbageRow;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,15 +20,15 @@ public final class Garbage {
     private Key resumeRow = Key.ROOT;
 
     /** Leaves every row below the prefix to the sweeper. */
-    public static void abandon(Overlay overlay, Cut cut, Key prefix) {
-        overlay.put(rangeOf(cut, prefix), GarbageRow.getDefaultInstance());
+    public static void abandon(Overlay overlay, Snapshot snapshot, Key prefix) {
+        overlay.put(rangeOf(snapshot, prefix), GarbageRow.getDefaultInstance());
     }
 
     /** Deletes a range's rows now if they are few, and else leaves them to the sweeper. It must hold any earlier range. */
     public static void discard(Overlay overlay, Slot<?> prefix, GarbageRow bounds) {
         // What has been swept differs from run to run, so the caller pays the same whatever is found.
-        prefix.cut().budget().charge(Budget.SCAN + Budget.WRITE);
-        Cut look = new Cut(overlay, Budget.slice(FEW_BYTES));
+        prefix.snapshot().budget().charge(Budget.SCAN + Budget.WRITE);
+        Snapshot look = new Snapshot(overlay, Budget.slice(FEW_BYTES));
         List<Key> keys = new ArrayList<>();
         look.scanKeys(
                 start(prefix.key(), bounds),
@@ -57,8 +57,8 @@ public final class Garbage {
 
     /** Deletes rows until the budget is spent. */
     public void sweep(Overlay overlay, Budget budget) {
-        Cut cut = new Cut(overlay, budget);
-        Slot<GarbageRow> ranges = cut.in(RANGES);
+        Snapshot snapshot = new Snapshot(overlay, budget);
+        Slot<GarbageRow> ranges = snapshot.in(RANGES);
         for (Map.Entry<Key, GarbageRow> range : ranges.from(resumeRange)) {
             Key prefix = new Key(range.getKey().after(ranges.key()));
             if (!range.getKey().equals(resumeRange) || !range.getValue().equals(resumeBounds)) {
@@ -66,7 +66,7 @@ public final class Garbage {
                 resumeBounds = range.getValue();
                 resumeRow = start(prefix, resumeBounds);
             }
-            if (sweepRange(overlay, cut, end(prefix, resumeBounds))) {
+            if (sweepRange(overlay, snapshot, end(prefix, resumeBounds))) {
                 overlay.delete(resumeRange, budget);
                 resumeRange = resumeRange.next();
             }
@@ -78,15 +78,15 @@ public final class Garbage {
     }
 
     /** Tells whether it reached the end. */
-    private boolean sweepRange(Overlay overlay, Cut cut, Key end) {
+    private boolean sweepRange(Overlay overlay, Snapshot snapshot, Key end) {
         List<Key> keys = new ArrayList<>();
-        cut.scanKeys(resumeRow, end, key -> {
-            cut.budget().charge(Budget.WRITE);
-            return keys.add(key) && !cut.budget().isSpent();
+        snapshot.scanKeys(resumeRow, end, key -> {
+            snapshot.budget().charge(Budget.WRITE);
+            return keys.add(key) && !snapshot.budget().isSpent();
         });
         Budget paid = Budget.slice(0);
         keys.forEach(key -> overlay.delete(key, paid));
-        if (keys.isEmpty() || !cut.budget().isSpent()) {
+        if (keys.isEmpty() || !snapshot.budget().isSpent()) {
             return true;
         }
         resumeRow = keys.get(keys.size() - 1);
@@ -94,11 +94,12 @@ public final class Garbage {
     }
 
     private static @Nullable GarbageRow boundsOf(Slot<?> prefix) {
-        return rangeOf(Cut.uncharged(prefix.cut().rows()), prefix.key()).find();
+        return rangeOf(Snapshot.uncharged(prefix.snapshot().rows()), prefix.key())
+                .find();
     }
 
-    private static Slot<GarbageRow> rangeOf(Cut cut, Key prefix) {
-        Slot<GarbageRow> ranges = cut.in(RANGES);
+    private static Slot<GarbageRow> rangeOf(Snapshot snapshot, Key prefix) {
+        Slot<GarbageRow> ranges = snapshot.in(RANGES);
         return ranges.moved(ranges.key().plus(prefix.bytes()));
     }
 

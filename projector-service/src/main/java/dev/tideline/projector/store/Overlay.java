@@ -1,8 +1,8 @@
 package dev.tideline.projector.store;
 
 import com.google.protobuf.MessageLite;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.failure.Code;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.storage.Key;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.NavigableMap;
@@ -38,11 +38,13 @@ public final class Overlay implements Rows {
         if (row.getSerializedSize() > MAX_ROW_BYTES) {
             throw Code.FAILED_PRECONDITION.because("this would grow one stored value past the limit of 8 MiB");
         }
-        slot.cut().budget().charge(change(slot.key(), new Written(row, slot.table().cached)) + row.getSerializedSize());
+        slot.snapshot()
+                .budget()
+                .charge(change(slot.key(), new Written(row, slot.table().cached)) + row.getSerializedSize());
     }
 
     public void delete(Slot<?> slot) {
-        delete(slot.key(), slot.cut().budget());
+        delete(slot.key(), slot.snapshot().budget());
     }
 
     public void delete(Key key, Budget budget) {

@@ -1,10 +1,10 @@
 package dev.tideline.projector.store;
 
 import com.google.protobuf.MessageLite;
-import dev.tideline.runtime.disk.Key;
-import dev.tideline.runtime.event.Names;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.domain.event.Names;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.storage.Key;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class Page<T extends MessageLite> {
 
     public Page(Slot<?> rows, String token, int limit) {
         table = rows.key();
-        budget = rows.cut().budget();
+        budget = rows.snapshot().budget();
         this.limit = limit;
         try {
             from = token.isEmpty()

@@ -1,11 +1,11 @@
 package dev.tideline.projector.store;
 
 import com.google.protobuf.MessageLite;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** One consistent state of a partition. Subjects read it through a {@link Cut}, which charges them for it. */
+/** One consistent state of a partition. Subjects read it through a {@link Snapshot}, which charges them for it. */
 public interface Rows {
     <V extends MessageLite> @Nullable V find(Table<V> table, Key key);
 

@@ -3,7 +3,7 @@ package dev.tideline.projector.store;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.MessageLite;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -71,12 +71,12 @@ public final class SharedStore {
     }
 
     /** For a read of a row or two. Null if it would have to wait. */
-    public <T> @Nullable T peek(Function<Cut, T> read) {
+    public <T> @Nullable T peek(Function<Snapshot, @Nullable T> read) {
         if (!lock.readLock().tryLock()) {
             return null;
         }
         try {
-            return closed ? null : read.apply(Cut.uncharged(store));
+            return closed ? null : read.apply(Snapshot.uncharged(store));
         } finally {
             lock.readLock().unlock();
         }
@@ -110,8 +110,8 @@ public final class SharedStore {
             this.budget = budget;
         }
 
-        public Cut cut() {
-            return new Cut(this, budget);
+        public Snapshot snapshot() {
+            return new Snapshot(this, budget);
         }
 
         /** Lets the read pause. From here on it reads only below {@code space}, and not below {@code ignored}. */

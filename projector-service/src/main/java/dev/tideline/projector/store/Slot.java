@@ -1,7 +1,7 @@
 package dev.tideline.projector.store;
 
 import com.google.protobuf.MessageLite;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,25 +11,25 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The place of one row, or of all the rows whose keys start alike. */
-public record Slot<V extends MessageLite>(Cut cut, Table<V> table, Key key) {
+/** The address of one row, or of all the rows whose keys start alike. */
+public record Slot<V extends MessageLite>(Snapshot snapshot, Table<V> table, Key key) {
     private static final int READ_AHEAD_BYTES = 32 * 1024;
 
     public Slot<V> at(String part) {
-        return new Slot<>(cut, table, key.plus(part));
+        return new Slot<>(snapshot, table, key.plus(part));
     }
 
     public Slot<V> at(long part) {
-        return new Slot<>(cut, table, key.plus(part));
+        return new Slot<>(snapshot, table, key.plus(part));
     }
 
-    /** Another place in the same table. */
+    /** Another address in the same table. */
     public Slot<V> moved(Key to) {
-        return new Slot<>(cut, table, to);
+        return new Slot<>(snapshot, table, to);
     }
 
     public @Nullable V find() {
-        return cut.find(table, key);
+        return snapshot.find(table, key);
     }
 
     public V orEmpty() {
@@ -45,7 +45,7 @@ public record Slot<V extends MessageLite>(Cut cut, Table<V> table, Key key) {
         Key start = key.orLater(from);
         Key end = key.end();
         if (start.compareTo(end) < 0) {
-            cut.scan(table, start, end, visitor);
+            snapshot.scan(table, start, end, visitor);
         }
     }
 
@@ -79,11 +79,11 @@ public record Slot<V extends MessageLite>(Cut cut, Table<V> table, Key key) {
 
     private List<Map.Entry<Key, V>> nextRows(Key from) {
         List<Map.Entry<Key, V>> rows = new ArrayList<>();
-        long stopAt = cut.budget().usedBytes() + READ_AHEAD_BYTES;
+        long stopAt = snapshot.budget().usedBytes() + READ_AHEAD_BYTES;
         scan(
                 from,
                 (rowKey, row) ->
-                        rows.add(Map.entry(rowKey, row)) && cut.budget().usedBytes() < stopAt);
+                        rows.add(Map.entry(rowKey, row)) && snapshot.budget().usedBytes() < stopAt);
         return rows;
     }
 }

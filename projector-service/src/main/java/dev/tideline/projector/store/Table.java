@@ -4,7 +4,7 @@ import com.google.protobuf.BytesValue;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import com.google.protobuf.UnsafeByteOperations;
-import dev.tideline.runtime.wire.Wire;
+import dev.tideline.domain.wire.Wire;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;

@@ -2,16 +2,17 @@ package dev.tideline.projector.streams;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tideline.domain.event.EventId;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Reply;
 import dev.tideline.internal.ReplyBatch;
+import dev.tideline.kafka.Topics;
 import dev.tideline.projector.engine.Engine;
+import dev.tideline.projector.internals.StateDatabase;
 import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.StoreFailure;
-import dev.tideline.runtime.event.EventId;
-import dev.tideline.runtime.log.Topics;
-import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Envelope;
 import java.time.Duration;
 import java.util.List;
@@ -21,12 +22,10 @@ import java.util.function.Function;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
-import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
-import org.apache.kafka.streams.state.internals.WrappedStateStore;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds one partition's batches to its engine. State and events go out in one transaction a batch. */
@@ -64,11 +63,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
     public void init(ProcessorContext<byte[], Outgoing> context) {
         super.init(context);
         KeyValueStore<byte[], byte[]> logged = context.getStateStore(Topics.PROJECTOR_STORE);
-        StateStore innermost = logged;
-        while (innermost instanceof WrappedStateStore<?, ?, ?> wrapper) {
-            innermost = wrapper.wrapped();
-        }
-        database = (StateDatabase) innermost;
+        database = StateDatabase.within(logged);
         engine = database.serve(logged, engines);
         partition = Optional.of(Set.of(context.taskId().partition()));
         owned.engines().put(context.taskId().partition(), engine);

@@ -1,8 +1,9 @@
 package dev.tideline.projector.streams;
 
 import dev.tideline.projector.engine.Engine;
-import dev.tideline.runtime.disk.Compactor;
-import dev.tideline.runtime.http.Latencies;
+import dev.tideline.projector.internals.StateDatabase;
+import dev.tideline.storage.Compactor;
+import dev.tideline.transport.http.Latencies;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -1,11 +1,11 @@
 package dev.tideline.projector.streams;
 
-import dev.tideline.runtime.failure.SetupProblem;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.Offsets;
-import dev.tideline.runtime.log.TopicSetup;
-import dev.tideline.runtime.log.Topics;
+import dev.tideline.domain.failure.SetupProblem;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Offsets;
+import dev.tideline.kafka.TopicSetup;
+import dev.tideline.kafka.Topics;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 

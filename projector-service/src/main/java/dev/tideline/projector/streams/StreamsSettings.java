@@ -4,10 +4,9 @@ import static org.apache.kafka.streams.StreamsConfig.consumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.mainConsumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
 
-import dev.tideline.projector.ProjectorSettings;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.Topics;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Topics;
 import java.util.Objects;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;

@@ -1,11 +1,12 @@
 package dev.tideline.projector.tenant;
 
-import dev.tideline.projector.step.Audiences;
+import dev.tideline.domain.event.OwnType;
+import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.Tenants;
 import dev.tideline.projector.step.SentFields;
 import dev.tideline.projector.step.Step;
-import dev.tideline.runtime.event.OwnType;
-import dev.tideline.runtime.failure.Code;
-import dev.tideline.runtime.failure.Refusal;
 import dev.tideline.v1.CreateTenantRequest;
 import dev.tideline.v1.Erasure;
 import dev.tideline.v1.OperationResponse;

@@ -2,8 +2,8 @@ package dev.tideline.projector.unread;
 
 import dev.tideline.projector.rows.TallyNode;
 import dev.tideline.projector.rows.TallyRow;
-import dev.tideline.projector.step.Edit;
-import dev.tideline.projector.step.TenantState;
+import dev.tideline.projector.state.Edit;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Table;
 import java.util.ArrayList;

@@ -1,19 +1,19 @@
 package dev.tideline.projector.unread;
 
-import dev.tideline.projector.channel.Channels;
-import dev.tideline.projector.channel.MemberChannels;
-import dev.tideline.projector.member.Members;
+import dev.tideline.domain.event.MemberSets;
+import dev.tideline.domain.event.OwnType;
+import dev.tideline.domain.event.Reader;
 import dev.tideline.projector.rows.MemberRow;
-import dev.tideline.projector.rows.PlaceRow;
+import dev.tideline.projector.rows.MembershipRow;
 import dev.tideline.projector.rows.Progress;
-import dev.tideline.projector.step.Audiences;
-import dev.tideline.projector.step.Edit;
+import dev.tideline.projector.state.Audiences;
+import dev.tideline.projector.state.Channels;
+import dev.tideline.projector.state.Edit;
+import dev.tideline.projector.state.Members;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.step.Step;
-import dev.tideline.projector.step.TenantState;
 import dev.tideline.projector.store.Slot;
-import dev.tideline.runtime.event.MemberSets;
-import dev.tideline.runtime.event.OwnType;
-import dev.tideline.runtime.event.Reader;
+import dev.tideline.projector.visibility.MemberChannels;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Channel;
 import dev.tideline.v1.Envelope;
@@ -37,7 +37,7 @@ public final class Unread {
     private Unread() {}
 
     public static ReadState readState(TenantState state, MemberRow member, String channelId, long accessStart) {
-        long lastRead = Channels.places(state, member.getNumber())
+        long lastRead = Channels.memberships(state, member.getNumber())
                 .at(channelId)
                 .orEmpty()
                 .getLastReadSeq();
@@ -65,7 +65,7 @@ public final class Unread {
                             ? step.resumed().getMarkRead()
                             : Progress.MarkRead.newBuilder().setUpToSeq(upTo).build());
         }
-        String id = Channels.seen(step.viewer(), named).getId();
+        String id = step.viewer().seenChannel(named).getId();
         ReadState before = readState(state, member, id, step.viewer().accessStart(id));
         ReadState after = upTo > before.getLastReadSeq() ? countedFrom(state, member, id, upTo) : before;
         announce(step, member, after);
@@ -124,10 +124,11 @@ public final class Unread {
     public static void applyReadState(Edit edit, Envelope event) {
         ReadState readState = event.getReadState();
         int number = MemberSets.read(event.getAudience().getMemberNumbers()).first();
-        Slot<PlaceRow> place = Channels.places(edit.state(), number).at(readState.getChannelId());
+        Slot<MembershipRow> membership =
+                Channels.memberships(edit.state(), number).at(readState.getChannelId());
         edit.put(
-                place,
-                place.orEmpty().toBuilder()
+                membership,
+                membership.orEmpty().toBuilder()
                         .setChannelId(readState.getChannelId())
                         .setLastReadSeq(readState.getLastReadSeq())
                         .build());

@@ -1,7 +1,7 @@
 package dev.tideline.projector.upkeep;
 
-import dev.tideline.projector.step.ErasureReach;
-import dev.tideline.runtime.event.Epochs;
+import dev.tideline.domain.event.Epochs;
+import dev.tideline.domain.event.ErasureReach;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Erasure;
 import java.util.HashMap;

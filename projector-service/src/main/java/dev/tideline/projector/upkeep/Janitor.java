@@ -2,14 +2,14 @@ package dev.tideline.projector.upkeep;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Offsets;
+import dev.tideline.kafka.Topics;
+import dev.tideline.kafka.Windows;
+import dev.tideline.kafka.Worker;
 import dev.tideline.projector.streams.EventRecords;
 import dev.tideline.projector.streams.OwnedPartitions;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.Offsets;
-import dev.tideline.runtime.log.Topics;
-import dev.tideline.runtime.log.Windows;
-import dev.tideline.runtime.log.Worker;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

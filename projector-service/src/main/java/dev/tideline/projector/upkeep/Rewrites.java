@@ -1,6 +1,6 @@
 package dev.tideline.projector.upkeep;
 
-import dev.tideline.runtime.log.KafkaClients;
+import dev.tideline.kafka.KafkaClients;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,14 +1,14 @@
 package dev.tideline.projector.upkeep;
 
+import dev.tideline.domain.event.Erasures;
+import dev.tideline.domain.wire.Wire;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Offsets;
+import dev.tideline.kafka.Topics;
+import dev.tideline.kafka.Worker;
 import dev.tideline.projector.streams.EventRecords;
 import dev.tideline.projector.streams.OwnedPartitions;
-import dev.tideline.runtime.event.Erasures;
-import dev.tideline.runtime.log.KafkaClients;
-import dev.tideline.runtime.log.LogSettings;
-import dev.tideline.runtime.log.Offsets;
-import dev.tideline.runtime.log.Topics;
-import dev.tideline.runtime.log.Worker;
-import dev.tideline.runtime.wire.Wire;
 import dev.tideline.v1.Envelope;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

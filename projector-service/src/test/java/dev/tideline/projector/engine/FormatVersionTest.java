@@ -7,7 +7,7 @@ import dev.tideline.internal.Caller;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.projector.rows.PartitionRow;
 import dev.tideline.projector.store.SortedBytes;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.io.IOException;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;

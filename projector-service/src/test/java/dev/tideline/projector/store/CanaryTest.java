@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Int32Value;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
@@ -51,7 +52,7 @@ class CanaryTest {
     }
 
     private static void write(
-            TreeMap<Key, byte[]> rows, List<Logged> changelog, List<Integer> writeEnds, Random random) {
+            NavigableMap<Key, byte[]> rows, List<Logged> changelog, List<Integer> writeEnds, Random random) {
         SortedBytes bytes = new SortedBytes(rows);
         CachedStore store = new CachedStore(
                 new ByteStore() {
@@ -76,7 +77,7 @@ class CanaryTest {
             Overlay changes = new Overlay(store);
             for (int change = 0; change < 3; change++) {
                 Slot<Int32Value> slot =
-                        Cut.uncharged(changes).in(SPACE, NUMBERS).at(random.nextInt(5));
+                        Snapshot.uncharged(changes).in(SPACE, NUMBERS).at(random.nextInt(5));
                 if (random.nextInt(4) == 0) {
                     changes.delete(slot);
                 } else {

@@ -3,7 +3,7 @@ package dev.tideline.projector.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Int32Value;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ class OverlayTest {
         NavigableMap<Key, Int32Value> kept = new TreeMap<>();
         NavigableMap<Key, Int32Value> current = new TreeMap<>();
         for (int step = 0; step < 150; step++) {
-            Slot<Int32Value> slot = anySlot(Cut.uncharged(overlay), table, random);
+            Slot<Int32Value> slot = anySlot(Snapshot.uncharged(overlay), table, random);
             switch (random.nextInt(12)) {
                 case 0 -> {
                     overlay.undo();
@@ -52,19 +52,19 @@ class OverlayTest {
                     current.put(slot.key(), Int32Value.of(step));
                 }
             }
-            assertReadsAs(current, Cut.uncharged(overlay), table, random);
-            assertReadsAs(written, Cut.uncharged(store), table, random);
+            assertReadsAs(current, Snapshot.uncharged(overlay), table, random);
+            assertReadsAs(written, Snapshot.uncharged(store), table, random);
         }
     }
 
     private static void assertReadsAs(
-            NavigableMap<Key, Int32Value> expected, Cut cut, Table<Int32Value> table, Random random) {
-        Slot<Int32Value> slot = anySlot(cut, table, random);
+            NavigableMap<Key, Int32Value> expected, Snapshot snapshot, Table<Int32Value> table, Random random) {
+        Slot<Int32Value> slot = anySlot(snapshot, table, random);
         assertThat(slot.find()).isEqualTo(expected.get(slot.key()));
 
         int most = 1 + random.nextInt(12);
         List<Map.Entry<Key, Int32Value>> visited = new ArrayList<>();
-        cut.in(table).scan(slot.key(), (key, row) -> visited.add(Map.entry(key, row)) && visited.size() < most);
+        snapshot.in(table).scan(slot.key(), (key, row) -> visited.add(Map.entry(key, row)) && visited.size() < most);
         assertThat(visited)
                 .isEqualTo(expected.tailMap(slot.key()).entrySet().stream()
                         .limit(most)
@@ -72,7 +72,7 @@ class OverlayTest {
     }
 
     /** Around 255, where a key's last byte is the highest. */
-    private static Slot<Int32Value> anySlot(Cut cut, Table<Int32Value> table, Random random) {
-        return cut.in(table).at(248 + random.nextInt(16));
+    private static Slot<Int32Value> anySlot(Snapshot snapshot, Table<Int32Value> table, Random random) {
+        return snapshot.in(table).at(248 + random.nextInt(16));
     }
 }

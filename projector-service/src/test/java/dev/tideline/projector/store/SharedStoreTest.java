@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.BytesValue;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ class SharedStoreTest {
         List<String> seen = readDuring(() -> {
             write(2, IntStream.range(100, 150));
             Overlay overlay = store.newOverlay();
-            overlay.delete(Cut.uncharged(overlay).in(SPACE, ROWS).at(198));
+            overlay.delete(Snapshot.uncharged(overlay).in(SPACE, ROWS).at(198));
             store.write(overlay);
         });
 
@@ -48,7 +48,7 @@ class SharedStoreTest {
         write(1, IntStream.range(0, 20));
 
         assertThatThrownBy(() -> store.read(new Budget(1, 1024 * 1024), reading -> {
-                    reading.cut().in(SPACE, ROWS).forEach(row -> {});
+                    reading.snapshot().in(SPACE, ROWS).forEach(row -> {});
                     return true;
                 }))
                 .hasMessageContaining("limit of 1 MiB");
@@ -61,7 +61,7 @@ class SharedStoreTest {
             reading.narrowTo(SPACE, SPACE.tag('?'));
             writer.start();
             List<String> seen = new ArrayList<>();
-            reading.cut().in(SPACE, ROWS).scan(Key.ROOT, (key, row) -> {
+            reading.snapshot().in(SPACE, ROWS).scan(Key.ROOT, (key, row) -> {
                 await().pollDelay(Duration.ZERO)
                         .pollInterval(Duration.ofMillis(1))
                         .until(() -> writer.getState() == Thread.State.WAITING || !writer.isAlive());
@@ -76,8 +76,8 @@ class SharedStoreTest {
         byte[] value = new byte[ROW_BYTES];
         value[0] = (byte) version;
         Overlay overlay = store.newOverlay();
-        rows.forEach(row ->
-                overlay.put(Cut.uncharged(overlay).in(SPACE, ROWS).at(row), BytesValue.of(ByteString.copyFrom(value))));
+        rows.forEach(row -> overlay.put(
+                Snapshot.uncharged(overlay).in(SPACE, ROWS).at(row), BytesValue.of(ByteString.copyFrom(value))));
         store.write(overlay);
     }
 }

@@ -2,12 +2,12 @@ package dev.tideline.projector.unread;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tideline.projector.step.Edit;
-import dev.tideline.projector.step.TenantState;
-import dev.tideline.projector.store.Cut;
+import dev.tideline.projector.state.Edit;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Overlay;
+import dev.tideline.projector.store.Snapshot;
 import dev.tideline.projector.store.SortedBytes;
-import dev.tideline.runtime.disk.Key;
+import dev.tideline.storage.Key;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -22,7 +22,7 @@ class TallyTest {
     @Property(tries = 40, seed = "1", shrinking = ShrinkingMode.OFF)
     void countsAsAPlainSetDoes(@ForAll Random random) {
         Overlay overlay = new Overlay(SortedBytes.cached());
-        TenantState state = new TenantState(Cut.uncharged(overlay), Key.ROOT);
+        TenantState state = new TenantState(Snapshot.uncharged(overlay), Key.ROOT);
         Edit edit = new Edit(overlay, state);
         Tally tally = new Tally(state, "al");
         NavigableSet<Long> seqs = new TreeSet<>();

@@ -21,7 +21,7 @@ import java.util.Map;
 
 /** The sample tenant's members, scopes and channels. Setting it up again makes only what is missing. */
 public final class Shop {
-    enum Place {
+    enum Room {
         GENERAL,
         ORDERS,
         STOCKROOM,
@@ -29,7 +29,7 @@ public final class Shop {
     }
 
     private final TidelineClient staff;
-    private final Map<Place, String> channelIds = new EnumMap<>(Place.class);
+    private final Map<Room, String> channelIds = new EnumMap<>(Room.class);
     private boolean isNew;
 
     private Shop(TidelineClient staff) {
@@ -52,8 +52,8 @@ public final class Shop {
         return shop;
     }
 
-    String channelId(Place place) {
-        return requireNonNull(channelIds.get(place));
+    String channelId(Room room) {
+        return requireNonNull(channelIds.get(room));
     }
 
     /** Whether this run made the channels, which are then empty. */
@@ -116,20 +116,20 @@ public final class Shop {
     }
 
     private void addChannels(String logistics) {
-        addChannel(Place.GENERAL, channel("general", "For the whole shop"));
-        addChannel(Place.ORDERS, channel("orders", "Questions about orders on their way"));
+        addChannel(Room.GENERAL, channel("general", "For the whole shop"));
+        addChannel(Room.ORDERS, channel("orders", "Questions about orders on their way"));
         addChannel(
-                Place.STOCKROOM,
+                Room.STOCKROOM,
                 channel("stockroom", "Counts and deliveries").setPrivate(true).addRoleIds(logistics));
         addChannel(
-                Place.REFUNDS,
+                Room.REFUNDS,
                 channel("refunds", "Approvals, between support and finance")
                         .setPrivate(true)
                         .addMemberIds(Job.SUPPORT.id())
                         .addMemberIds(Job.FINANCE.id()));
     }
 
-    private void addChannel(Place place, CreateChannelRequest.Builder request) {
+    private void addChannel(Room room, CreateChannelRequest.Builder request) {
         Channel channel =
                 staff.read(Query.LIST_CHANNELS, ListChannelsRequest.getDefaultInstance()).getChannelsList().stream()
                         .filter(existing -> existing.getName().equals(request.getName()))
@@ -138,7 +138,7 @@ public final class Shop {
                             isNew = true;
                             return staff.operate(request.build()).getChannel();
                         });
-        channelIds.put(place, channel.getId());
+        channelIds.put(room, channel.getId());
     }
 
     private static GrantRequest.Builder grant(Job job) {

@@ -5,10 +5,10 @@ import static dev.tideline.cli.demo.Job.FINANCE;
 import static dev.tideline.cli.demo.Job.PURCHASING;
 import static dev.tideline.cli.demo.Job.SUPPORT;
 import static dev.tideline.cli.demo.Job.WAREHOUSE;
-import static dev.tideline.cli.demo.Shop.Place.GENERAL;
-import static dev.tideline.cli.demo.Shop.Place.ORDERS;
-import static dev.tideline.cli.demo.Shop.Place.REFUNDS;
-import static dev.tideline.cli.demo.Shop.Place.STOCKROOM;
+import static dev.tideline.cli.demo.Shop.Room.GENERAL;
+import static dev.tideline.cli.demo.Shop.Room.ORDERS;
+import static dev.tideline.cli.demo.Shop.Room.REFUNDS;
+import static dev.tideline.cli.demo.Shop.Room.STOCKROOM;
 
 import dev.tideline.client.Query;
 import dev.tideline.client.TidelineClient;
@@ -23,7 +23,7 @@ import java.util.function.Function;
 /** The shop's conversations, in a loop. */
 final class Talk {
     /** {@code answer} goes in the thread. An empty one is a reaction instead. */
-    private record Exchange(Shop.Place place, Job asker, String text, Job answerer, String answer) {}
+    private record Exchange(Shop.Room room, Job asker, String text, Job answerer, String answer) {}
 
     private static final List<Exchange> SCRIPT = List.of(
             new Exchange(GENERAL, PURCHASING, "The spring catalogue is with the printer.", SUPPORT, ""),
@@ -67,7 +67,7 @@ final class Talk {
 
     private final Shop shop;
     private final Function<Job, TidelineClient> members;
-    private int place;
+    private int line;
 
     Talk(Shop shop, Function<Job, TidelineClient> members) {
         this.shop = shop;
@@ -87,19 +87,19 @@ final class Talk {
 
     /** Shows the next speaker typing. */
     void type() {
-        Exchange next = SCRIPT.get(place);
+        Exchange next = SCRIPT.get(line);
         members.apply(next.asker())
                 .read(
                         Query.SEND_TYPING,
                         SendTypingRequest.newBuilder()
-                                .setChannelId(shop.channelId(next.place()))
+                                .setChannelId(shop.channelId(next.room()))
                                 .build());
     }
 
     void say(String orderId) {
-        Exchange next = SCRIPT.get(place);
-        place = (place + 1) % SCRIPT.size();
-        String channelId = shop.channelId(next.place());
+        Exchange next = SCRIPT.get(line);
+        line = (line + 1) % SCRIPT.size();
+        String channelId = shop.channelId(next.room());
         String rootId = members.apply(next.asker())
                 .operate(message(channelId, next.text().replace("{order}", orderId))
                         .build())

@@ -2,10 +2,10 @@ package dev.tideline.cli.upload;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.tideline.client.EventBatch;
-import dev.tideline.ingest.shape.EventShape;
-import dev.tideline.runtime.event.OwnType;
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.json.ProtoJson;
+import dev.tideline.domain.event.OwnType;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.domain.shape.EventShape;
+import dev.tideline.transport.json.ProtoJson;
 import dev.tideline.v1.Actor;
 import dev.tideline.v1.NewEvent;
 import java.util.List;

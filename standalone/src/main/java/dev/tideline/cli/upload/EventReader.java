@@ -1,7 +1,7 @@
 package dev.tideline.cli.upload;
 
-import dev.tideline.runtime.failure.Refusal;
-import dev.tideline.runtime.json.ProtoJson;
+import dev.tideline.domain.failure.Refusal;
+import dev.tideline.domain.shape.JsonDocuments;
 import dev.tideline.v1.NewEvent;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,7 +71,7 @@ final class EventReader {
             Position start = Objects.requireNonNullElse(position, positionOn(line));
             throw new BadLine(
                     start,
-                    "malformed JSON: " + ProtoJson.describe(e) + (line == start.line() ? "" : " of line " + line));
+                    "malformed JSON: " + JsonDocuments.describe(e) + (line == start.line() ? "" : " of line " + line));
         } catch (Refusal refusal) {
             throw new BadLine(
                     Objects.requireNonNullElse(

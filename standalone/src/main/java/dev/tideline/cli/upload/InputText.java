@@ -1,6 +1,6 @@
 package dev.tideline.cli.upload;
 
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.domain.failure.Refusal;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

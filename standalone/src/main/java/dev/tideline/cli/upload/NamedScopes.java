@@ -2,7 +2,7 @@ package dev.tideline.cli.upload;
 
 import dev.tideline.client.Query;
 import dev.tideline.client.TidelineClient;
-import dev.tideline.runtime.failure.Refusal;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.v1.ListBrandsRequest;
 import dev.tideline.v1.ListBrandsResponse;
 import dev.tideline.v1.ListMembersRequest;

@@ -1,0 +1,31 @@
+package dev.tideline.domain.wire;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+import java.io.UncheckedIOException;
+
+/** Decodes protobuf that Tideline itself wrote, where a failure means corruption and not a caller's mistake. */
+public final class Wire {
+    private Wire() {}
+
+    public static <T> T decode(Parser<T> parser, byte[] bytes) {
+        return decode(parser, bytes, 0, bytes.length);
+    }
+
+    public static <T> T decode(Parser<T> parser, byte[] bytes, int offset, int length) {
+        try {
+            return parser.parseFrom(bytes, offset, length);
+        } catch (InvalidProtocolBufferException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static <T> T decode(Parser<T> parser, ByteString bytes) {
+        try {
+            return parser.parseFrom(bytes);
+        } catch (InvalidProtocolBufferException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

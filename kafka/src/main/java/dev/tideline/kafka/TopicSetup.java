@@ -1,0 +1,193 @@
+package dev.tideline.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tideline.domain.failure.SetupProblem;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.AlterConfigOp.OpType;
+import org.apache.kafka.clients.admin.AlterConfigsOptions;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.springframework.kafka.config.TopicBuilder;
+import org.springframework.kafka.core.KafkaAdmin;
+
+/** Creates the topics that are missing and checks the others. A service that holds one knows that the topics exist. */
+public final class TopicSetup {
+
+    private static final int MAX_LOOKS = 200;
+
+    private final KafkaAdmin topics;
+    private final Admin admin;
+    private final LogSettings log;
+    private final TopicSettings settings;
+
+    public TopicSetup(KafkaAdmin topics, Admin admin, LogSettings log, Windows windows) {
+        this.topics = topics;
+        this.admin = admin;
+        this.log = log;
+        settings = new TopicSettings(log, windows);
+    }
+
+    /** Returns each topic's id. */
+    public Map<String, Uuid> ensure(List<String> names) {
+        Set<String> existing;
+        try {
+            existing = KafkaClients.result(admin.listTopics().names());
+        } catch (KafkaException e) {
+            throw new SetupProblem(
+                    "Cannot reach Kafka; check spring.kafka.bootstrap-servers and the login: " + e.getMessage());
+        }
+        // Given a topic that exists, KafkaAdmin would add partitions to it.
+        NewTopic[] missing = names.stream()
+                .filter(name -> !existing.contains(name))
+                .map(name -> newTopic(name, settings.of(name)))
+                .toArray(NewTopic[]::new);
+        try {
+            if (missing.length > 0) {
+                topics.createOrModifyTopics(missing);
+            }
+        } catch (org.springframework.kafka.KafkaException e) {
+            for (NewTopic topic : missing) {
+                explain(
+                        "Cannot create " + topic.name() + " with " + log.partitions() + " partitions and "
+                                + log.replicas() + " replicas (tideline.log.replicas)",
+                        topic.configs(),
+                        config -> admin.createTopics(
+                                        List.of(newTopic(topic.name(), config)),
+                                        new CreateTopicsOptions().validateOnly(true))
+                                .all());
+            }
+            throw new SetupProblem(
+                    "Cannot create the topics: " + e.getMostSpecificCause().getMessage());
+        }
+        return names.stream()
+                .collect(Collectors.toMap(
+                        Function.identity(), name -> checked(describe(name)).topicId()));
+    }
+
+    /** Brings retention and compaction in line with the settings. Only the projector does, so that one service owns them. */
+    public void reconfigure(List<String> names) {
+        try {
+            topics.createOrModifyTopics(names.stream()
+                    .map(name ->
+                            TopicBuilder.name(name).configs(settings.of(name)).build())
+                    .toArray(NewTopic[]::new));
+        } catch (org.springframework.kafka.KafkaException e) {
+            names.forEach(name -> explain(
+                    "Cannot change the settings of " + name, settings.of(name), config -> tryAltering(name, config)));
+            throw new SetupProblem("Cannot change the topics' settings: "
+                    + e.getMostSpecificCause().getMessage());
+        }
+    }
+
+    private KafkaFuture<Void> tryAltering(String name, Map<String, String> changes) {
+        List<AlterConfigOp> operations = changes.entrySet().stream()
+                .map(entry -> new AlterConfigOp(new ConfigEntry(entry.getKey(), entry.getValue()), OpType.SET))
+                .toList();
+        return admin.incrementalAlterConfigs(
+                        Map.of(new ConfigResource(ConfigResource.Type.TOPIC, name), operations),
+                        new AlterConfigsOptions().validateOnly(true))
+                .all();
+    }
+
+    private NewTopic newTopic(String name, Map<String, String> config) {
+        return new NewTopic(name, log.partitions(), log.replicas()).configs(config);
+    }
+
+    /** Throws if Kafka refuses a dry run with these settings. */
+    private static void explain(
+            String what, Map<String, String> config, Function<Map<String, String>, KafkaFuture<Void>> attempt) {
+        try {
+            KafkaClients.result(attempt.apply(config));
+        } catch (TopicExistsException e) {
+            // It was made, and another topic is at fault.
+        } catch (KafkaException e) {
+            throw refusal(what, e, config, attempt);
+        }
+    }
+
+    /** Kafka need not say which setting it refuses, so each is tried alone. */
+    private static SetupProblem refusal(
+            String what,
+            KafkaException cause,
+            Map<String, String> config,
+            Function<Map<String, String>, KafkaFuture<Void>> attempt) {
+        Map<String, String> refused = new TreeMap<>();
+        if (isAboutSettings(cause) && !refuses(attempt.apply(Map.of()))) {
+            refused.putAll(config);
+            refused.entrySet().removeIf(entry -> !refuses(attempt.apply(Map.of(entry.getKey(), entry.getValue()))));
+        }
+        return new SetupProblem(what + ": "
+                + (refused.isEmpty()
+                        ? cause.getMessage()
+                        : "Kafka refuses " + refused + " (" + cause.getMessage()
+                                + "). docs/operations.md says what follows from --tideline.log.leave-to-kafka="
+                                + String.join(",", refused.keySet())));
+    }
+
+    private static boolean refuses(KafkaFuture<Void> attempt) {
+        try {
+            KafkaClients.result(attempt);
+            return false;
+        } catch (KafkaException e) {
+            return isAboutSettings(e);
+        }
+    }
+
+    private static boolean isAboutSettings(KafkaException error) {
+        return error instanceof PolicyViolationException || error.getClass() == InvalidConfigurationException.class;
+    }
+
+    /** A broker learns of a new topic a moment after the controller has made it. */
+    private TopicDescription describe(String name) {
+        for (int look = 1; ; look++) {
+            try {
+                return requireNonNull(
+                        KafkaClients.result(admin.describeTopics(List.of(name)).allTopicNames())
+                                .get(name));
+            } catch (UnknownTopicOrPartitionException e) {
+                if (look == MAX_LOOKS) {
+                    throw e;
+                }
+                LockSupport.parkNanos(Duration.ofMillis(25).toNanos());
+            }
+        }
+    }
+
+    private TopicDescription checked(TopicDescription topic) {
+        if (topic.partitions().size() != log.partitions()) {
+            throw new SetupProblem(
+                    topic.name() + " has " + topic.partitions().size() + " partitions but tideline.log.partitions is "
+                            + log.partitions() + "; the count places each tenant and cannot change");
+        }
+        int replicas = topic.partitions().stream()
+                .mapToInt(partition -> partition.replicas().size())
+                .min()
+                .orElseThrow();
+        if (replicas < log.replicas()) {
+            throw new SetupProblem(topic.name() + " has a partition with a replication factor of " + replicas
+                    + " but tideline.log.replicas is " + log.replicas()
+                    + "; add replicas with kafka-reassign-partitions, or lower the setting");
+        }
+        return topic;
+    }
+}

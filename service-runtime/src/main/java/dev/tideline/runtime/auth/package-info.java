@@ -1,5 +1,0 @@
-/** Verifies and mints bearer tokens. May touch Spring Security and the event vocabulary. */
-@NullMarked
-package dev.tideline.runtime.auth;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The shares of memory, connections and threads that keep one tenant from taking a process away from the others. */
-@NullMarked
-package dev.tideline.runtime.capacity;
-
-import org.jspecify.annotations.NullMarked;

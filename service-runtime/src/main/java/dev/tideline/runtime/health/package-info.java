@@ -1,5 +1,0 @@
-/** Readiness and metrics, and the management port that serves them. */
-@NullMarked
-package dev.tideline.runtime.health;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.tideline.runtime.http;
-
-import java.util.List;
-
-/** A bean that adds endpoints to the public port. */
-public interface Routes {
-    List<Endpoint> endpoints();
-}

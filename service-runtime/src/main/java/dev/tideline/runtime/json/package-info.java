@@ -1,5 +1,0 @@
-/** Proto3 JSON in both directions, driven by descriptors. May touch only the failure package. */
-@NullMarked
-package dev.tideline.runtime.json;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The seam between a gateway and the projectors: a method call in one JVM, an internal port in a cluster. */
-@NullMarked
-package dev.tideline.runtime.query;
-
-import org.jspecify.annotations.NullMarked;

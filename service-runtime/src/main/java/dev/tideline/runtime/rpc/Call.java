@@ -1,6 +1,0 @@
-package dev.tideline.runtime.rpc;
-
-import dev.tideline.internal.Caller;
-
-/** An authenticated call, whichever protocol brought it. The idempotency key is empty when none was sent. */
-public record Call(Caller caller, String requestId, String idempotencyKey) {}

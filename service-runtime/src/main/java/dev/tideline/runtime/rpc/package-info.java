@@ -1,5 +1,0 @@
-/** Connect, gRPC and gRPC-Web over the HTTP front, driven by service descriptors. Knows no call by name. */
-@NullMarked
-package dev.tideline.runtime.rpc;
-
-import org.jspecify.annotations.NullMarked;

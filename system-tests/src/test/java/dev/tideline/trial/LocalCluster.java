@@ -1,0 +1,156 @@
+package dev.tideline.trial;
+
+import static java.util.Comparator.comparingDouble;
+
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.Topics;
+import dev.tideline.standalone.EmbeddedBroker;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.awaitility.Awaitility;
+import org.springframework.util.FileSystemUtils;
+
+/** The processes of {@code scripts/local-cluster}, and what can be done to them. */
+final class LocalCluster implements AutoCloseable {
+    static final int PARTITIONS = 4;
+    static final List<String> BROKERS = List.of("broker-1", "broker-2", "broker-3");
+    static final List<String> PROJECTORS = List.of("projector-1", "projector-2");
+    static final List<String> INGESTS = List.of("ingest-1", "ingest-2");
+    static final List<String> GATEWAYS = List.of("gateway-1", "gateway-2");
+    static final String PROXY = "proxy";
+
+    private static final int METRICS_PORT_OFFSET = 100;
+
+    private final Path directory;
+    private final Properties secrets = new Properties();
+    private final Map<String, URI> addresses = new HashMap<>();
+
+    LocalCluster(Path directory) {
+        this.directory = directory;
+    }
+
+    void start() throws IOException {
+        // The nodes would outlive an interrupted run.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+        script("start");
+        script("status")
+                .lines()
+                .map(line -> line.split(" +", 3))
+                .forEach(columns -> addresses.put(columns[0], URI.create("http://" + columns[2])));
+        try (Reader file = Files.newBufferedReader(directory.resolve("secrets"))) {
+            secrets.load(file);
+        }
+    }
+
+    Site site() {
+        return new Site(
+                withProxy(INGESTS), withProxy(GATEWAYS), secrets.getProperty("TIDELINE_AUTH_SECRET"), PARTITIONS);
+    }
+
+    /** The settings of a Kafka client that may read the events topic. */
+    Properties reader() {
+        Properties settings = new Properties();
+        settings.put(
+                "bootstrap.servers",
+                BROKERS.stream().map(node -> addresses.get(node).getAuthority()).collect(Collectors.joining(",")));
+        settings.put("security.protocol", "SASL_PLAINTEXT");
+        settings.put("sasl.mechanism", "PLAIN");
+        settings.put(
+                "sasl.jaas.config",
+                EmbeddedBroker.login(EmbeddedBroker.READER, secrets.getProperty("KAFKA_READER_PASSWORD")));
+        return settings;
+    }
+
+    void start(String node) {
+        script("start", node);
+    }
+
+    void stop(String node) {
+        script("stop", node);
+    }
+
+    void signal(String name, String node) {
+        try {
+            String pid = Files.readString(directory.resolve(node + ".pid")).strip();
+            Commands.run("sh", "-c", "kill -s \"$0\" \"$1\"", name, pid);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns once the process is gone. */
+    void kill(String node) {
+        signal("KILL", node);
+        stop(node);
+    }
+
+    void wipe(String node) {
+        if (!FileSystemUtils.deleteRecursively(directory.resolve(node).toFile())) {
+            throw new IllegalStateException(node + " has no disk to wipe");
+        }
+    }
+
+    String leaderOf(int partition) {
+        try (Admin admin = Admin.create(reader())) {
+            return "broker-"
+                    + events(admin).partitions().get(partition).leader().id();
+        }
+    }
+
+    /** The one that owns more partitions. */
+    String activeProjector() {
+        return PROJECTORS.stream()
+                .max(comparingDouble(node -> Commands.metric(
+                        addresses.get(node).getPort() + METRICS_PORT_OFFSET, "tideline_projector_partitions")))
+                .orElseThrow();
+    }
+
+    /** Three replicas outlive one broker at a time, so the next fault waits for this. */
+    void awaitReplicasInSync() {
+        try (Admin admin = Admin.create(reader())) {
+            Awaitility.await("replicas in sync")
+                    .atMost(Workload.PATIENCE)
+                    .pollInterval(Duration.ofMillis(250))
+                    .until(() -> events(admin).partitions().stream()
+                            .allMatch(partition -> partition.isr().size() == BROKERS.size()));
+        }
+    }
+
+    @Override
+    public void close() {
+        script("stop");
+    }
+
+    private static TopicDescription events(Admin admin) {
+        return KafkaClients.result(admin.describeTopics(List.of(Topics.EVENTS)).allTopicNames())
+                .get(Topics.EVENTS);
+    }
+
+    private List<URI> withProxy(List<String> nodes) {
+        return Stream.concat(nodes.stream(), Stream.of(PROXY))
+                .map(addresses::get)
+                .toList();
+    }
+
+    private String script(String... arguments) {
+        ProcessBuilder command = new ProcessBuilder(
+                Commands.PROJECT.resolve("scripts/local-cluster").toString());
+        command.command().addAll(List.of(arguments));
+        command.environment().put("TIDELINE_CLUSTER_DIR", directory.toString());
+        command.environment().putIfAbsent("TIDELINE_CLUSTER_PORT", "18080");
+        return Commands.run(command);
+    }
+}

@@ -1,0 +1,197 @@
+package dev.tideline.trial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tideline.client.ErrorCode;
+import dev.tideline.client.Query;
+import dev.tideline.kafka.Topics;
+import dev.tideline.trial.History.Counts;
+import dev.tideline.trial.History.Look;
+import dev.tideline.trial.History.Room;
+import dev.tideline.trial.History.Write;
+import dev.tideline.v1.GetStateRequest;
+import dev.tideline.v1.GetStateResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+
+/** Writers, subscribers, feed readers and snapshot takers on one tenant of each partition. */
+final class Workload implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final List<Tenant> tenants = new ArrayList<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final List<CompletableFuture<Void>> writers = new ArrayList<>();
+    private final List<CompletableFuture<Void>> followers = new ArrayList<>();
+    private final Duration pace;
+    private final Random seeds;
+    private volatile boolean writing = true;
+    private volatile boolean settled;
+
+    /** {@code pace} is each client's mean pause between two calls. */
+    Workload(Site site, long seed, Duration pace) {
+        this.pace = pace;
+        seeds = new Random(seed);
+        for (int partition = 0; partition < site.partitions(); partition++) {
+            tenants.add(new Tenant(tenantOn(partition, site), site, seeds.nextLong()));
+        }
+        tenants.forEach(this::startClients);
+    }
+
+    List<Tenant> tenants() {
+        return tenants;
+    }
+
+    int failedWrites(ErrorCode code) {
+        return sum(tenant -> tenant.failedWrites.getOrDefault(code, 0));
+    }
+
+    /** Waits until each tenant has had a write acknowledged that was sent after the time, and tells how long that took. */
+    Duration awaitWritesSince(long time) {
+        long last = time;
+        for (Tenant tenant : tenants) {
+            last = Math.max(
+                    last,
+                    await("a write to " + tenant.id)
+                            .atMost(PATIENCE)
+                            .until(() -> firstAcknowledgement(tenant, time), OptionalLong::isPresent)
+                            .getAsLong());
+        }
+        return Duration.ofNanos(last - time);
+    }
+
+    void awaitReadsSince(long time) {
+        await("a read of each tenant")
+                .atMost(PATIENCE)
+                .until(() -> tenants.stream()
+                        .allMatch(tenant -> tenant.history.looks().stream().anyMatch(look -> look.askedAt() > time)));
+    }
+
+    /** Lets the writes under way finish and the followers reach the end, then checks all that was recorded. */
+    void finishAndCheck() {
+        writing = false;
+        awaitAll("the writers", writers);
+        settled = true;
+        // These start afresh, so that a loss shows even where the others had read the event before it was lost.
+        tenants.forEach(tenant -> follow(tenant, History.AUDITOR, Duration.ZERO, Follower::readPage));
+        awaitAll("the followers", followers);
+        System.out.printf(
+                "%d operations, %d failed attempts, %d events delivered, %d reads of the head%n",
+                sum(tenant -> tenant.history.writes().size()),
+                Stream.of(ErrorCode.values()).mapToInt(this::failedWrites).sum(),
+                sum(tenant -> tenant.history.readings().stream()
+                        .mapToInt(reading -> reading.items().size())
+                        .sum()),
+                sum(tenant -> tenant.history.looks().size()));
+        tenants.forEach(
+                tenant -> assertThat(Checker.check(tenant.history).stream().limit(20))
+                        .as(tenant.id)
+                        .isEmpty());
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private void startClients(Tenant tenant) {
+        Semaphore acknowledged = new Semaphore(0);
+        for (String member : History.MEMBERS) {
+            Writer writer = new Writer(tenant, member, new Random(seeds.nextLong()));
+            writers.add(repeat(tenant, pace, () -> writing, () -> {
+                writer.writeOne();
+                acknowledged.release();
+            }));
+        }
+        follow(tenant, History.INSIDER, pace, Follower::readStream);
+        follow(tenant, History.GUEST, pace, Follower::readStream);
+        follow(tenant, History.AUDITOR, pace, Follower::readPage);
+        follow(tenant, History.GUEST, pace, Follower::readPage);
+        Random random = new Random(seeds.nextLong());
+        // A read is likeliest to be stale on the heels of an acknowledgement.
+        followers.add(repeat(tenant, pace, () -> !settled, () -> {
+            acknowledged.drainPermits();
+            await().atMost(PATIENCE)
+                    .pollInSameThread()
+                    .pollInterval(Duration.ofMillis(1))
+                    .until(() -> acknowledged.tryAcquire(1, TimeUnit.SECONDS) || settled);
+            takeSnapshot(tenant, History.MEMBERS.get(random.nextInt(History.MEMBERS.size())));
+        }));
+    }
+
+    private void follow(Tenant tenant, String member, Duration pause, Consumer<Follower> step) {
+        Follower follower = new Follower(tenant, member, new Random(seeds.nextLong()));
+        followers.add(repeat(
+                        tenant,
+                        pause,
+                        () -> !settled || follower.isBehind(tenant.history.lastSeq()),
+                        () -> step.accept(follower))
+                .thenRun(() -> tenant.history.readings().add(follower.reading())));
+    }
+
+    private CompletableFuture<Void> repeat(Tenant tenant, Duration pause, BooleanSupplier going, Runnable step) {
+        Random random = new Random(seeds.nextLong());
+        return CompletableFuture.runAsync(
+                () -> {
+                    try {
+                        while (going.getAsBoolean() && !threads.isShutdown()) {
+                            step.run();
+                            LockSupport.parkNanos(random.nextLong(2 * pause.toNanos() + 1));
+                        }
+                    } catch (RuntimeException e) {
+                        tenant.history.refusals().add(e.toString());
+                    }
+                },
+                threads);
+    }
+
+    private static void takeSnapshot(Tenant tenant, String member) {
+        tenant.history.looks().add(tenant.read(member, client -> {
+            long askedAt = System.nanoTime();
+            GetStateResponse state = client.read(Query.GET_STATE, GetStateRequest.getDefaultInstance());
+            Map<Room, Counts> counts = new EnumMap<>(Room.class);
+            tenant.channels.forEach((room, channel) -> state.getReadStatesList().stream()
+                    .filter(read -> read.getChannelId().equals(channel))
+                    .forEach(read -> counts.put(room, new Counts(read.getUnreadCount(), read.getMentionCount()))));
+            return new Look(member, askedAt, state.getSeq(), counts);
+        }));
+    }
+
+    private static OptionalLong firstAcknowledgement(Tenant tenant, long sentAfter) {
+        assertThat(tenant.history.refusals()).isEmpty();
+        return tenant.history.writes().stream()
+                .filter(write -> write.sentAt() > sentAfter)
+                .mapToLong(Write::acknowledgedAt)
+                .min();
+    }
+
+    private static void awaitAll(String who, List<CompletableFuture<Void>> clients) {
+        await(who).atMost(PATIENCE).until(() -> clients.stream().allMatch(CompletableFuture::isDone));
+    }
+
+    private String tenantOn(int partition, Site site) {
+        return Stream.generate(() -> "trial-" + seeds.nextInt(1_000_000))
+                .filter(id -> Topics.partitionOf(id, site.partitions()) == partition)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private int sum(ToIntFunction<Tenant> count) {
+        return tenants.stream().mapToInt(count).sum();
+    }
+}
