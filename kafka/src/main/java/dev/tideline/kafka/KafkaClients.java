@@ -1,7 +1,6 @@
 package dev.tideline.kafka;
 
 import dev.tideline.kafka.internals.BoundedConsumer;
-import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
@@ -19,7 +18,6 @@ import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.kafka.autoconfigure.KafkaConfigBuilder;
 import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
-import org.springframework.kafka.core.KafkaAdmin;
 
 /** Makes Kafka clients from the ordinary {@code spring.kafka} settings, with what correctness needs laid on top. */
 public final class KafkaClients {
@@ -27,18 +25,6 @@ public final class KafkaClients {
 
     public KafkaClients(KafkaProperties kafka) {
         this.kafka = KafkaConfigBuilder.of(kafka);
-    }
-
-    /** For the topics' set-up. Each of its calls has a client of its own. */
-    public KafkaAdmin topicAdmin() {
-        KafkaAdmin topics = new KafkaAdmin(Map.of()) {
-            @Override
-            protected Admin createAdmin() {
-                return admin();
-            }
-        };
-        topics.setModifyTopicConfigs(true);
-        return topics;
     }
 
     public Admin admin() {

@@ -29,7 +29,7 @@ public class KafkaConfiguration {
     }
 
     @Bean
-    TopicSetup topicSetup(KafkaClients kafka, Admin admin, LogSettings log, Windows windows) {
-        return new TopicSetup(kafka.topicAdmin(), admin, log, windows);
+    TopicSetup topicSetup(Admin admin, LogSettings log, Windows windows) {
+        return new TopicSetup(admin, log, windows);
     }
 }

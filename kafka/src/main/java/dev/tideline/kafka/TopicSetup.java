@@ -15,6 +15,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.AlterConfigOp.OpType;
 import org.apache.kafka.clients.admin.AlterConfigsOptions;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -27,21 +28,17 @@ import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.springframework.kafka.config.TopicBuilder;
-import org.springframework.kafka.core.KafkaAdmin;
 
 /** Creates the topics that are missing and checks the others. A service that holds one knows that the topics exist. */
 public final class TopicSetup {
 
     private static final int MAX_LOOKS = 200;
 
-    private final KafkaAdmin topics;
     private final Admin admin;
     private final LogSettings log;
     private final TopicSettings settings;
 
-    public TopicSetup(KafkaAdmin topics, Admin admin, LogSettings log, Windows windows) {
-        this.topics = topics;
+    public TopicSetup(Admin admin, LogSettings log, Windows windows) {
         this.admin = admin;
         this.log = log;
         settings = new TopicSettings(log, windows);
@@ -56,29 +53,11 @@ public final class TopicSetup {
             throw new SetupProblem(
                     "Cannot reach Kafka; check spring.kafka.bootstrap-servers and the login: " + e.getMessage());
         }
-        // Given a topic that exists, KafkaAdmin would add partitions to it.
-        NewTopic[] missing = names.stream()
+        List<NewTopic> missing = names.stream()
                 .filter(name -> !existing.contains(name))
                 .map(name -> newTopic(name, settings.of(name)))
-                .toArray(NewTopic[]::new);
-        try {
-            if (missing.length > 0) {
-                topics.createOrModifyTopics(missing);
-            }
-        } catch (org.springframework.kafka.KafkaException e) {
-            for (NewTopic topic : missing) {
-                explain(
-                        "Cannot create " + topic.name() + " with " + log.partitions() + " partitions and "
-                                + log.replicas() + " replicas (tideline.log.replicas)",
-                        topic.configs(),
-                        config -> admin.createTopics(
-                                        List.of(newTopic(topic.name(), config)),
-                                        new CreateTopicsOptions().validateOnly(true))
-                                .all());
-            }
-            throw new SetupProblem(
-                    "Cannot create the topics: " + e.getMostSpecificCause().getMessage());
-        }
+                .toList();
+        admin.createTopics(missing).values().forEach(this::awaitCreation);
         return names.stream()
                 .collect(Collectors.toMap(
                         Function.identity(), name -> checked(describe(name)).topicId()));
@@ -86,26 +65,29 @@ public final class TopicSetup {
 
     /** Brings retention and compaction in line with the settings. Only the projector does, so that one service owns them. */
     public void reconfigure(List<String> names) {
-        try {
-            topics.createOrModifyTopics(names.stream()
-                    .map(name ->
-                            TopicBuilder.name(name).configs(settings.of(name)).build())
-                    .toArray(NewTopic[]::new));
-        } catch (org.springframework.kafka.KafkaException e) {
-            names.forEach(name -> explain(
-                    "Cannot change the settings of " + name, settings.of(name), config -> tryAltering(name, config)));
-            throw new SetupProblem("Cannot change the topics' settings: "
-                    + e.getMostSpecificCause().getMessage());
+        for (String name : names) {
+            ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, name);
+            Config present = requireNonNull(
+                    KafkaClients.result(admin.describeConfigs(List.of(topic)).all())
+                            .get(topic));
+            // What is right already is left alone, as a managed Kafka may forbid even that.
+            Map<String, String> changes = settings.of(name);
+            present.entries().forEach(entry -> changes.remove(entry.name(), entry.value()));
+            try {
+                if (!changes.isEmpty()) {
+                    KafkaClients.result(alter(topic, changes, false));
+                }
+            } catch (KafkaException e) {
+                throw refusal("Cannot change the settings of " + name, e, changes, one -> alter(topic, one, true));
+            }
         }
     }
 
-    private KafkaFuture<Void> tryAltering(String name, Map<String, String> changes) {
+    private KafkaFuture<Void> alter(ConfigResource topic, Map<String, String> changes, boolean onlyTry) {
         List<AlterConfigOp> operations = changes.entrySet().stream()
                 .map(entry -> new AlterConfigOp(new ConfigEntry(entry.getKey(), entry.getValue()), OpType.SET))
                 .toList();
-        return admin.incrementalAlterConfigs(
-                        Map.of(new ConfigResource(ConfigResource.Type.TOPIC, name), operations),
-                        new AlterConfigsOptions().validateOnly(true))
+        return admin.incrementalAlterConfigs(Map.of(topic, operations), new AlterConfigsOptions().validateOnly(onlyTry))
                 .all();
     }
 
@@ -113,15 +95,20 @@ public final class TopicSetup {
         return new NewTopic(name, log.partitions(), log.replicas()).configs(config);
     }
 
-    /** Throws if Kafka refuses a dry run with these settings. */
-    private static void explain(
-            String what, Map<String, String> config, Function<Map<String, String>, KafkaFuture<Void>> attempt) {
+    private void awaitCreation(String name, KafkaFuture<Void> creation) {
         try {
-            KafkaClients.result(attempt.apply(config));
+            KafkaClients.result(creation);
         } catch (TopicExistsException e) {
-            // It was made, and another topic is at fault.
+            // Another service was first.
         } catch (KafkaException e) {
-            throw refusal(what, e, config, attempt);
+            throw refusal(
+                    "Cannot create " + name + " with " + log.partitions() + " partitions and " + log.replicas()
+                            + " replicas (tideline.log.replicas)",
+                    e,
+                    settings.of(name),
+                    one -> admin.createTopics(
+                                    List.of(newTopic(name, one)), new CreateTopicsOptions().validateOnly(true))
+                            .all());
         }
     }
 

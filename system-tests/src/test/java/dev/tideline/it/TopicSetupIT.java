@@ -27,7 +27,6 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.springframework.kafka.core.KafkaAdmin;
 import org.springframework.util.unit.DataSize;
 
 /** Against a Kafka that allows less than Tideline asks for. */
@@ -91,19 +90,7 @@ class TopicSetupIT {
 
     private static TopicSetup setup(Admin admin, int replicas, String... leftToKafka) {
         Duration week = Duration.ofDays(7);
-        KafkaAdmin topics = new KafkaAdmin(Map.of()) {
-            @Override
-            protected Admin createAdmin() {
-                return (Admin) Proxy.newProxyInstance(
-                        Admin.class.getClassLoader(),
-                        new Class<?>[] {Admin.class},
-                        (proxy, method, arguments) ->
-                                method.getName().equals("close") ? null : method.invoke(admin, arguments));
-            }
-        };
-        topics.setModifyTopicConfigs(true);
         return new TopicSetup(
-                topics,
                 admin,
                 new LogSettings(1, (short) replicas, null, DataSize.ofMegabytes(256), week, List.of(leftToKafka)),
                 new Windows(new Windows.FeedWindow(week), new Windows.StreamWindow(week, 1)));

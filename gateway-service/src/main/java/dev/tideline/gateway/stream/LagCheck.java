@@ -48,7 +48,9 @@ final class LagCheck {
         OptionalLong cursor = laggingCursor.get();
         running = response.isOpen() && cursor.isPresent();
         if (running) {
-            response.onWorker(() -> isFarBehind(cursor.getAsLong()), behind -> judge(behind ? timesBehind + 1 : 0));
+            long head = subscription.position().log().head();
+            response.onWorker(
+                    () -> isFarBehind(cursor.getAsLong(), head), behind -> judge(behind ? timesBehind + 1 : 0));
         }
     }
 
@@ -62,10 +64,10 @@ final class LagCheck {
         }
     }
 
-    private boolean isFarBehind(long cursor) {
+    private boolean isFarBehind(long cursor, long head) {
         TenantLog log = subscription.position().log();
         AtomicInteger pending = new AtomicInteger();
-        Scan.walk(log.blocks(), subscription.selection(), cursor + 1, log.head(), 1, new Scan.Sink() {
+        Scan.walk(log.blocks(), subscription.selection(), cursor + 1, head, 1, new Scan.Sink() {
             @Override
             public boolean take(Block block, int slot) {
                 return pending.incrementAndGet() <= MAX_BEHIND;

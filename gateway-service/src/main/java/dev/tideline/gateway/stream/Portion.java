@@ -75,6 +75,11 @@ final class Portion implements Scan.Sink {
         return reached;
     }
 
+    /** Whether the room that it was read for is still there. Nothing is charged until it is written. */
+    boolean stillFits() {
+        return mostBytes < BYTES || response.hasRoomForLarge(BYTES);
+    }
+
     boolean isFull() {
         return out.readableBytes() >= mostBytes;
     }

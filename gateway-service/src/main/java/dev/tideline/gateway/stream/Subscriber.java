@@ -122,7 +122,8 @@ final class Subscriber implements Watch.Listener {
         if (!look() || phase != Phase.IDLE) {
             return;
         }
-        boolean live = markers.hasCaughtUp() && head - cursor <= Portion.NEAR_THE_HEAD;
+        // What has come since the stream opened is still in memory.
+        boolean live = cursor >= subscription.position().seq() && head - cursor <= Portion.NEAR_THE_HEAD;
         Portion portion;
         try {
             portion = Portion.read(subscription, response, cursor, head, live);
@@ -158,10 +159,11 @@ final class Subscriber implements Watch.Listener {
         long after = cursor;
         long through = head;
         response.onWorker(() -> Portion.read(subscription, response, after, through, true), portion -> {
-            if (look()) {
+            if (look() && portion.stillFits()) {
                 deliver(portion);
             } else {
                 portion.out().release();
+                resume();
             }
         });
     }

@@ -114,6 +114,19 @@ class SubscriberTest {
     }
 
     @Test
+    void whatComesDuringAReplayNeedsNoWorkerToCatchUpWith() throws IOException {
+        log.append(1, 64);
+
+        occupyWorkers();
+        log.append(65, 65);
+
+        DataInputStream stream = open(64, 64);
+
+        assertThat(next(stream).getSeq()).isEqualTo(65);
+        assertThat(next(stream).getCaughtUp()).isTrue();
+    }
+
+    @Test
     void nothingIsSentAfterARevocationThatComesDuringARead() throws IOException {
         log.append(1, 5000);
         occupyWorkers();
@@ -192,12 +205,15 @@ class SubscriberTest {
                 meters);
     }
 
-    /** Returns after the first heartbeat. */
     private DataInputStream open(long afterSeq) throws IOException {
+        return open(afterSeq, log.tenant().head());
+    }
+
+    /** Returns after the first heartbeat. */
+    private DataInputStream open(long afterSeq, long viewSeq) throws IOException {
         ReaderView view = new ReaderView(ScratchLog.STAFF, View.getDefaultInstance());
         wanted.add(new Subscription(
-                new Consistency.Position(
-                        log.tenant(), ScratchLog.EPOCH, log.tenant().head(), view),
+                new Consistency.Position(log.tenant(), ScratchLog.EPOCH, viewSeq, view),
                 new Selection(view, TypePatterns.ALL, true, "", ""),
                 afterSeq,
                 false,
