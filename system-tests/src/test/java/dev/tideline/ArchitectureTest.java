@@ -73,7 +73,7 @@ class ArchitectureTest {
                 "visibility",
                 "step",
                 "access channel member message record repeat tenant unread",
-                "cascade tail",
+                "cascade history tail",
                 "engine",
                 "internals",
                 "streams",

@@ -3,7 +3,9 @@ package dev.tideline.bench;
 import dev.tideline.bench.report.Report;
 import dev.tideline.bench.report.Result;
 import dev.tideline.bench.report.Table;
+import dev.tideline.bench.systems.Nats;
 import dev.tideline.bench.workloads.CallTable;
+import dev.tideline.bench.workloads.EventStoreTable;
 import dev.tideline.bench.workloads.GrowthTable;
 import dev.tideline.bench.workloads.PeerTable;
 import dev.tideline.bench.workloads.Plan;
@@ -26,7 +28,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "benchmarks/run",
         sortOptions = false,
-        description = "Measures Tideline beside NATS JetStream and Redis Streams.")
+        description = "Measures Tideline beside NATS JetStream, Redis Streams and PostgreSQL.")
 public final class Benchmarks implements Callable<Integer> {
     /** A partial group's figures are printed, but do not replace those in the files. */
     private record Group(String name, Deployments deployments, List<Workload> workloads, boolean whole) {}
@@ -60,6 +62,16 @@ public final class Benchmarks implements Callable<Integer> {
         PeerTable peerTable = new PeerTable(plan, beside::contenders);
         Group peers =
                 new Group("peers", beside, peerTable.workloads(), options.systems.containsAll(Deployments.SYSTEMS));
+        Deployments storing = new Deployments(options, root, work);
+        Group store = new Group(
+                "store",
+                storing,
+                new EventStoreTable(plan, options.systems, storing::tideline, () -> new Nats(work), storing::postgres)
+                        .workloads(),
+                peers.whole());
+        Deployments keeping = new Deployments(options, root, work);
+        Group storeGrowth =
+                new Group("store-growth", keeping, new GrowthTable(plan, keeping::tideline).historyWorkloads(), true);
         Group growth = new Group("growth", growing, new GrowthTable(plan, growing::tideline).workloads(), true);
         Group calls = new Group(
                 "calls",
@@ -67,7 +79,7 @@ public final class Benchmarks implements Callable<Integer> {
                 new CallTable(plan, alone::tideline).workloads(),
                 plan.calls().pattern().isEmpty());
 
-        List<Report.Row> rows = Stream.of(peers, growth, calls)
+        List<Report.Row> rows = Stream.of(peers, store, growth, storeGrowth, calls)
                 .flatMap(group -> group.workloads().stream()
                         .map(workload -> new Report.Row(workload.name(), workload.title(), group.equals(peers))))
                 .toList();
@@ -75,7 +87,7 @@ public final class Benchmarks implements Callable<Integer> {
                 "--only",
                 options.only,
                 Stream.concat(
-                                Stream.of(peers.name(), growth.name()),
+                                Stream.of(peers.name(), store.name(), growth.name(), storeGrowth.name()),
                                 rows.stream().map(Report.Row::name))
                         .toList());
         if (!chosen(peers).isEmpty()) {
@@ -87,7 +99,9 @@ public final class Benchmarks implements Callable<Integer> {
         try (peerTable) {
             run(peers, plan, report);
         }
+        run(store, plan, report);
         run(growth, plan, report);
+        run(storeGrowth, plan, report);
         run(calls, plan, report);
         Table.print(results);
         return failed ? 1 : 0;

@@ -7,6 +7,7 @@ import static dev.tideline.bench.workloads.Contender.TIDELINE_JSON;
 
 import dev.tideline.bench.systems.Encoding;
 import dev.tideline.bench.systems.Nats;
+import dev.tideline.bench.systems.Postgres;
 import dev.tideline.bench.systems.Redis;
 import dev.tideline.bench.systems.Tideline;
 import dev.tideline.bench.workloads.Contender;
@@ -18,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The systems that one group of workloads runs against. Its Tideline starts when it is first needed. */
 final class Deployments implements AutoCloseable {
-    static final List<String> SYSTEMS = List.of(TIDELINE, TIDELINE_JSON, NATS, REDIS);
+    static final List<String> SYSTEMS =
+            List.of(TIDELINE, TIDELINE_JSON, NATS, REDIS, Contender.MESSAGE_DB, Contender.TABLE);
 
     private final Options options;
     private final Path root;
     private final Path work;
     private final List<Contender> peers = new ArrayList<>();
     private @Nullable Tideline tideline;
+    private @Nullable Postgres postgres;
 
     Deployments(Options options, Path root, Path work) {
         this.options = options;
@@ -63,6 +66,13 @@ final class Deployments implements AutoCloseable {
         return tideline;
     }
 
+    Postgres postgres() {
+        if (postgres == null) {
+            postgres = new Postgres(work);
+        }
+        return postgres;
+    }
+
     /** Tideline stays up, and warm, while a peer is measured, so it must first finish what it is doing. */
     void settle() {
         if (tideline != null) {
@@ -72,6 +82,9 @@ final class Deployments implements AutoCloseable {
 
     @Override
     public void close() {
+        if (postgres != null) {
+            postgres.close();
+        }
         if (tideline != null) {
             tideline.close();
         }

@@ -15,14 +15,15 @@ final class Options {
             names = "--only",
             split = ",",
             paramLabel = "NAME",
-            description = "Workloads, or the groups peers, growth and calls. Default: ${DEFAULT-VALUE}.")
-    List<String> only = List.of("peers", "growth");
+            description =
+                    "Workloads, or the groups peers, store, growth, store-growth and calls. Default: ${DEFAULT-VALUE}.")
+    List<String> only = List.of("peers", "store", "growth", "store-growth");
 
     @Option(
             names = "--systems",
             split = ",",
             paramLabel = "NAME",
-            description = "Who runs the peers group. Default: ${DEFAULT-VALUE}.")
+            description = "Who runs the peers and store groups. Default: ${DEFAULT-VALUE}.")
     List<String> systems = Deployments.SYSTEMS;
 
     @Option(names = "--rounds", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")

@@ -8,6 +8,7 @@ import com.google.protobuf.Descriptors.MethodDescriptor;
 import com.google.protobuf.Message;
 import dev.tideline.domain.shape.RequestShape;
 import dev.tideline.domain.wire.Digests;
+import dev.tideline.domain.wire.Wire;
 import dev.tideline.ingest.append.OperationLog;
 import dev.tideline.internal.Operation;
 import dev.tideline.transport.http.Endpoint;
@@ -43,6 +44,6 @@ record OperationRoutes(Procedures procedures, OperationLog log, List<WriteGuard>
 
     /** Of the decoded fields, so that JSON and binary spellings of one request agree. */
     private static ByteString fingerprint(MethodDescriptor method, Message request) {
-        return Digests.sha256((method.getName() + "/").getBytes(US_ASCII), request.toByteArray());
+        return Digests.sha256((method.getName() + "/").getBytes(US_ASCII), Wire.encodeInOrder(request));
     }
 }

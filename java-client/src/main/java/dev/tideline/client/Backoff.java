@@ -45,6 +45,10 @@ final class Backoff {
         }
         delayMs = Math.min(delayMs * 2, policy.maxDelay().toMillis());
         policy.onRetry().accept(failure);
+        sleep(pause);
+    }
+
+    static void sleep(Duration pause) {
         try {
             Thread.sleep(pause.toMillis());
         } catch (InterruptedException e) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Gathers as many events as one Publish takes: 1,000, in 4 MiB. */
+/** Gathers as many events as one Publish or Append takes: 1,000, in 4 MiB. */
 public final class EventBatch {
     private static final int MAX_EVENTS = 1_000;
     private static final int MAX_BYTES = 4 << 20;
@@ -15,6 +15,14 @@ public final class EventBatch {
 
     private final PublishRequest.Builder request = PublishRequest.newBuilder();
     private long bytes;
+    private int objectIdsLeft = Integer.MAX_VALUE;
+
+    /** One that also keeps to an Append's 10,000 object ids. */
+    public static EventBatch forAppend() {
+        EventBatch batch = new EventBatch();
+        batch.objectIdsLeft = 10_000;
+        return batch;
+    }
 
     /** The one event for which a Publish was refused, by its index in the request. */
     public record Fault(int index, String reason) {
@@ -34,11 +42,12 @@ public final class EventBatch {
     /** Adds the event if there is room. An empty batch takes any event, and leaves its refusal to the server. */
     public boolean offer(NewEvent event) {
         long grown = bytes + encodedSize(event);
-        if (size() == MAX_EVENTS || (size() > 0 && grown > MAX_BYTES)) {
+        if (size() == MAX_EVENTS || (size() > 0 && (grown > MAX_BYTES || event.getObjectIdsCount() > objectIdsLeft))) {
             return false;
         }
         request.addEvents(event);
         bytes = grown;
+        objectIdsLeft -= event.getObjectIdsCount();
         return true;
     }
 

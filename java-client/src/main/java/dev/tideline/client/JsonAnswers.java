@@ -119,7 +119,7 @@ final class JsonAnswers {
                         null));
     }
 
-    private static Optional<String> stringAt(byte[] json, String pointer) {
+    static Optional<String> stringAt(byte[] json, String pointer) {
         JsonPointer wanted = JsonPointer.compile(pointer);
         try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), json)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {

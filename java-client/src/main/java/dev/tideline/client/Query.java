@@ -26,6 +26,8 @@ import dev.tideline.v1.ListRecordsRequest;
 import dev.tideline.v1.ListRecordsResponse;
 import dev.tideline.v1.ListWorkspacesRequest;
 import dev.tideline.v1.ListWorkspacesResponse;
+import dev.tideline.v1.ReadEventsRequest;
+import dev.tideline.v1.ReadEventsResponse;
 import dev.tideline.v1.SendTypingRequest;
 import dev.tideline.v1.SendTypingResponse;
 import dev.tideline.v1.ServerInfo;
@@ -38,6 +40,8 @@ public final class Query<Q extends Message, R extends Message> {
     public static final Query<GetServerInfoRequest, ServerInfo> GET_SERVER_INFO = new Query<>(ServerInfo.parser());
     public static final Query<IssueTokenRequest, IssueTokenResponse> ISSUE_TOKEN =
             new Query<>(IssueTokenResponse.parser());
+    public static final Query<ReadEventsRequest, ReadEventsResponse> READ_EVENTS =
+            new Query<>(ReadEventsResponse.parser());
     public static final Query<ListMessagesRequest, ListMessagesResponse> LIST_MESSAGES =
             new Query<>(ListMessagesResponse.parser());
     public static final Query<GetMessagesRequest, GetMessagesResponse> GET_MESSAGES =

@@ -6,6 +6,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import dev.tideline.v1.OperationResponse;
+import dev.tideline.v1.ReadEventsRequest;
 import dev.tideline.v1.SubscribeRequest;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -93,12 +94,14 @@ public final class TidelineClient {
     <R> R unary(Message request, @Nullable String idempotencyKey, Parser<R> parser) {
         String path = Methods.path(Methods.of(request));
         byte[] body = request.toByteArray();
+        Duration timeout = Transport.TIMEOUT.plusSeconds(
+                request instanceof ReadEventsRequest read ? Math.max(0, read.getWaitSeconds()) : 0);
         byte[] answer = Backoff.retrying(retries, () -> {
             HttpRequest.Builder post = transport.post(path, PROTO, body);
             if (idempotencyKey != null) {
                 post.header("Idempotency-Key", idempotencyKey);
             }
-            return transport.fetch(post.build(), PROTO, Transport.TIMEOUT);
+            return transport.fetch(post.build(), PROTO, timeout);
         });
         return parse(parser, answer);
     }

@@ -50,6 +50,11 @@ final class PublishCommand implements Runnable {
     private String file = "";
 
     @Option(
+            names = "--append",
+            description = "Append them, so that they are kept for good and `history` reads them back.")
+    private boolean append;
+
+    @Option(
             names = "--name",
             paramLabel = "NAME",
             description = "What a later run knows this input by. Default: a file's first event; a pipe is always new.")
@@ -145,7 +150,7 @@ final class PublishCommand implements Runnable {
 
     private void send(TidelineClient client, Input input, byte[] identity, LongConsumer sent) throws IOException {
         sending = true;
-        new Upload(client, input, identity, System.err::println).run(now -> {
+        new Upload(client, input, identity, append, System.err::println).run(now -> {
             progress = now;
             sent.accept(now.events());
         });
@@ -190,7 +195,7 @@ final class PublishCommand implements Runnable {
     }
 
     private String summary(double seconds) {
-        String summary = "Published " + events(progress.published());
+        String summary = (append ? "Appended " : "Published ") + events(progress.published());
         if (progress.published() > 0) {
             summary += String.format(Locale.ROOT, " in %.1f s, up to seq %d", seconds, progress.lastSeq());
         }

@@ -1,8 +1,5 @@
 package dev.tideline.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 import dev.tideline.client.CursorStore;
 import dev.tideline.client.FeedFilter;
 import dev.tideline.client.FeedFollower;
@@ -73,13 +70,6 @@ final class TailCommand implements Runnable {
     }
 
     private static void print(List<FeedItem> items) {
-        System.out.writeBytes(items.stream()
-                .map(FeedItem::json)
-                .collect(joining("\n", "", "\n"))
-                .getBytes(UTF_8));
-        // The reader has gone, as head does.
-        if (System.out.checkError()) {
-            throw new CliException("Stopped, because standard output is closed.");
-        }
+        StandardOutput.printLines(items.stream().map(FeedItem::json).toList());
     }
 }

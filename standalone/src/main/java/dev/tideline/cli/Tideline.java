@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             TokenCommand.class,
             PublishCommand.class,
             TailCommand.class,
+            HistoryCommand.class,
             CallCommand.class,
             KafkaConfigCommand.class,
             BackupCommand.class,

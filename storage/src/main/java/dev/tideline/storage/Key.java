@@ -71,6 +71,19 @@ public final class Key implements Comparable<Key> {
         return ByteBuffer.wrap(bytes).getLong(bytes.length - Long.BYTES);
     }
 
+    /** The start of a key that begins with so many texts. */
+    public Key throughTexts(int count) {
+        int length = 0;
+        for (int left = count; left > 0; length++) {
+            left -= bytes[length] == END_OF_TEXT ? 1 : 0;
+        }
+        return new Key(Arrays.copyOf(bytes, length));
+    }
+
+    public Key withoutLastNumber() {
+        return new Key(Arrays.copyOf(bytes, bytes.length - Long.BYTES));
+    }
+
     public Key orLater(Key other) {
         return compareTo(other) >= 0 ? this : other;
     }

@@ -20,6 +20,7 @@ import dev.tideline.domain.wire.Wire;
 import dev.tideline.kafka.Topics;
 import dev.tideline.schemas.EventsTopic;
 import dev.tideline.v1.AddReactionRequest;
+import dev.tideline.v1.AppendRequest;
 import dev.tideline.v1.Change;
 import dev.tideline.v1.DeleteBrandRequest;
 import dev.tideline.v1.DeleteChannelRequest;
@@ -28,6 +29,7 @@ import dev.tideline.v1.DeleteWorkspaceRequest;
 import dev.tideline.v1.EditMessageRequest;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.EraseMemberRequest;
+import dev.tideline.v1.EraseObjectRequest;
 import dev.tideline.v1.Event;
 import dev.tideline.v1.GetStateResponse;
 import dev.tideline.v1.Message;
@@ -85,6 +87,13 @@ class ErasureIT {
         TENANT_PAYLOAD,
         TENANT_CHANNEL_NAME,
         TENANT_DELETED_CHANNEL_NAME,
+        OBJECT_PAYLOAD,
+        OBJECT_METADATA,
+        OBJECT_PUBLISHED,
+        BRAND_APPENDED,
+        MEMBER_APPENDED,
+        TENANT_APPENDED,
+        KEPT_APPENDED_LATER,
         KEPT_MESSAGE,
         KEPT_RECORD_OF_A_REUSED_ID,
         KEPT_MESSAGE_OF_THE_NEW_TENANT;
@@ -104,8 +113,8 @@ class ErasureIT {
         tenant = new TestTenant(server);
         ann = tenant.addMember("ann");
         String general = tenant.addChannel("general");
-        List<Runnable> erasures =
-                List.of(message(general), record(), channel(), brand(), workspace(), member(general), wholeTenant());
+        List<Runnable> erasures = List.of(
+                message(general), record(), channel(), brand(), workspace(), object(), member(general), wholeTenant());
         say(ann, general, Text.KEPT_MESSAGE.text());
         List<String> texts = Stream.of(Text.values()).map(Text::text).toList();
         foundBefore = await().atMost(ERASE_WITHIN)
@@ -262,6 +271,26 @@ class ErasureIT {
         };
     }
 
+    private Runnable object() {
+        append(
+                tenant,
+                payload(Text.OBJECT_PAYLOAD)
+                        .addObjectIds("o-2")
+                        .addObjectIds("c-1")
+                        .putMetadata("by", Text.OBJECT_METADATA.text()));
+        tenant.publish(
+                payload(Text.OBJECT_PUBLISHED).addObjectIds("c-1").putMetadata("by", Text.OBJECT_METADATA.text()));
+        return () -> {
+            tenant.staff.operate(
+                    EraseObjectRequest.newBuilder().setObjectId("c-1").build());
+            append(tenant, payload(Text.KEPT_APPENDED_LATER).addObjectIds("c-1"));
+        };
+    }
+
+    private static void append(TestTenant to, NewEvent.Builder event) {
+        to.staff.operate(AppendRequest.newBuilder().addEvents(event).build());
+    }
+
     private Runnable channel() {
         String channel = tenant.addChannel("doomed");
         say(ann, channel, Text.CHANNEL_MESSAGE.text());
@@ -274,6 +303,7 @@ class ErasureIT {
         tenant.staff.operate(
                 note("brand", Text.BRAND_RECORD.text()).setBrandId(brand).build());
         tenant.publish(payload(Text.BRAND_PAYLOAD).setBrandId(brand));
+        append(tenant, payload(Text.BRAND_APPENDED).setBrandId(brand).addObjectIds("o-1"));
         return () -> tenant.staff.operate(
                 DeleteBrandRequest.newBuilder().setId(brand).build());
     }
@@ -300,6 +330,7 @@ class ErasureIT {
         say(bob, channel, Text.MEMBER_MESSAGE.text());
         bob.operate(note("own", Text.MEMBER_RECORD.text()).setMemberId("bob").build());
         tenant.publish(payload(Text.MEMBER_PAYLOAD).setMemberId("bob"));
+        append(tenant, payload(Text.MEMBER_APPENDED).setMemberId("bob"));
         return () -> tenant.staff.operate(
                 EraseMemberRequest.newBuilder().setId("bob").build());
     }
@@ -309,6 +340,7 @@ class ErasureIT {
         say(reborn.addMember("ann"), reborn.addChannel(Text.TENANT_CHANNEL_NAME.text()), Text.TENANT_MESSAGE.text());
         reborn.staff.operate(note("any", Text.TENANT_RECORD.text()).build());
         reborn.publish(payload(Text.TENANT_PAYLOAD));
+        append(reborn, payload(Text.TENANT_APPENDED).addObjectIds("o-1"));
         String channel = reborn.addChannel(Text.TENANT_DELETED_CHANNEL_NAME.text());
         reborn.staff.operate(DeleteChannelRequest.newBuilder().setId(channel).build());
         return () -> {

@@ -107,7 +107,8 @@ class GrpcIT {
         assertThat(answer.getOriginalRequest()).isEqualTo(question);
         assertThat(answer.getFiles().getFilesList())
                 .map(file -> Wire.decode(FileDescriptorProto.parser(), file).getName())
-                .containsExactly("tideline/v1/server_service.proto", "tideline/v1/types.proto");
+                .containsExactlyInAnyOrder(
+                        "tideline/v1/server_service.proto", "tideline/v1/history.proto", "tideline/v1/types.proto");
     }
 
     private Answer call(String path, Message request, String header, String value) {

@@ -23,11 +23,27 @@ class McpIT {
         JsonNode tools = ask(ada, "tools/list", "{}").at("/result/tools");
         assertThat(tools)
                 .extracting(tool -> tool.get("name").asString())
-                .contains("events_list", "records_get", "records_list", "state_get")
-                .allMatch(name -> name.matches("[a-z_]+_(get|list)"));
+                .contains("events_list", "events_read", "records_get", "records_list", "state_get")
+                .allMatch(name -> name.matches("[a-z_]+_(get|list|read)"));
         assertThat(tools).allMatch(tool -> tool.at("/annotations/readOnlyHint").asBoolean());
         assertThat(tools.at("/0/inputSchema/properties").propertyNames())
                 .containsExactly("after", "types", "limit", "from_now", "newest_first", "before", "brand", "workspace");
+    }
+
+    @Test
+    void eventsReadGivesPayloadsAndDoesNotWait() {
+        staff.operate(
+                "Append",
+                "{\"events\":[{\"type\":\"a.b\",\"payload\":\"{}\",\"memberId\":\"ada\"},{\"type\":\"a.c\"}]}");
+
+        assertThat(call(ada, "events_read", "{}")
+                        .at("/structuredContent/events")
+                        .findValuesAsString("payload"))
+                .containsExactly("{}");
+        assertThat(call(ada, "events_read", "{\"waitSeconds\":5}")
+                        .get("isError")
+                        .asBoolean())
+                .isTrue();
     }
 
     @Test

@@ -103,7 +103,8 @@ class UploadIT {
         try (CheckedInput input = CheckedInput.read(
                 new ByteArrayInputStream(ndjson.getBytes(UTF_8)), new Start(fromLine, 1), count -> {})) {
             input.confirmScopes(client);
-            return new Upload(client, input, name.isEmpty() ? input.identity() : name.getBytes(UTF_8), note -> {})
+            return new Upload(
+                            client, input, name.isEmpty() ? input.identity() : name.getBytes(UTF_8), false, note -> {})
                     .run(listener);
         }
     }

@@ -3,11 +3,11 @@ package dev.tideline.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tideline.client.MemberState;
+import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.domain.failure.Code;
 import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.log.Watch;
 import dev.tideline.gateway.view.Selection;
-import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
 import dev.tideline.model.World.Person;
 import dev.tideline.projector.fixture.MemoryProjector;

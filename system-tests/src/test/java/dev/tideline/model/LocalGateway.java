@@ -2,6 +2,7 @@ package dev.tideline.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.log.PartitionLog;
 import dev.tideline.gateway.log.TenantLog;
@@ -10,7 +11,6 @@ import dev.tideline.gateway.store.EventStore;
 import dev.tideline.gateway.store.Scan;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
-import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.View;
 import dev.tideline.projector.fixture.Calls;

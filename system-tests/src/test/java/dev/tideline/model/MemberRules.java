@@ -91,6 +91,7 @@ record MemberRules(Turn turn, World world) {
         List.copyOf(world.records.values()).stream()
                 .filter(record -> record.getMemberId().equals(id))
                 .forEach(new ScopeRules(turn, world)::remove);
+        world.eraseHistory(event -> event.getMemberId().equals(id));
         if (world.members.containsKey(id)) {
             remove(id, false);
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import dev.tideline.domain.failure.Refusal;
+import dev.tideline.domain.shape.EventShape;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.feed.Feed;
 import dev.tideline.gateway.feed.FeedQuery;
@@ -187,6 +188,6 @@ final class MeteredPlatform implements AutoCloseable {
     }
 
     private static int weightOf(Operation operation) {
-        return 256 + operation.getSerializedSize() + 64 * operation.getPublish().getEventsCount();
+        return 256 + operation.getSerializedSize() + 64 * EventShape.countIn(operation);
     }
 }

@@ -2,6 +2,7 @@ package dev.tideline.model;
 
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import dev.tideline.storage.Ranges;
 import dev.tideline.storage.RocksLibrary;
 import java.nio.file.Path;
@@ -36,9 +37,15 @@ final class MeteredStore implements ByteStore, AutoCloseable {
     }
 
     @Override
-    public void scan(Key from, Key to, BiPredicate<Key, byte[]> visitor) {
+    public void scan(Key from, Key to, Order order, BiPredicate<Key, byte[]> visitor) {
         try {
-            Ranges.scan(db, db.getDefaultColumnFamily(), from, to, (key, value) -> visitor.test(key, counted(value)));
+            Ranges.scan(
+                    db,
+                    db.getDefaultColumnFamily(),
+                    from,
+                    to,
+                    order,
+                    (key, value) -> visitor.test(key, counted(value)));
         } catch (RocksDBException e) {
             throw new IllegalStateException(e);
         }

@@ -142,7 +142,11 @@ final class Model {
             case GRANT -> () -> scopes.grant(op.getGrant());
             case REVOKE -> () -> scopes.revoke(op.getRevoke());
             case PUBLISH -> () -> scopes.publish(op.getPublish().getEventsList());
-            case PUT_RECORD -> () -> scopes.putRecord(op.getPutRecord());
+            case APPEND -> () -> new HistoryRules(turn, turn.world).append(op.getAppend());
+            case ERASE_OBJECT ->
+                () -> new HistoryRules(turn, turn.world)
+                        .eraseObject(op.getEraseObject().getObjectId());
+            case PUT_RECORD -> () -> scopes.putRecord(op.getPutRecord(), turn.response.getRecord());
             case DELETE_RECORD -> () -> scopes.deleteRecord(op.getDeleteRecord().getId());
             case ADD_MEMBER -> () -> members.add(op.getAddMember());
             case UPDATE_MEMBER -> () -> members.update(op.getUpdateMember());

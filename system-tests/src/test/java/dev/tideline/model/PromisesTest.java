@@ -91,6 +91,7 @@ class PromisesTest {
                     if (round == BATCHES || random.nextInt(followers.size() * 2) == 0) {
                         follower.checkFeed();
                         checkReads(projector, model.world, caller, random);
+                        HistoryRules.checkRead(projector, model.world, caller, operations.matches(), random);
                     }
                 }
             }

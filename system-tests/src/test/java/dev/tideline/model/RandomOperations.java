@@ -8,6 +8,7 @@ import dev.tideline.internal.Operation.RequestCase;
 import dev.tideline.model.World.Post;
 import dev.tideline.model.World.Room;
 import dev.tideline.projector.fixture.Calls;
+import dev.tideline.v1.Match;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -70,6 +71,7 @@ final class RandomOperations {
             case CREATE_TENANT, DELETE_TENANT, DELETE_WORKSPACE, ERASE_MEMBER -> 1;
             case DELETE_BRAND, DELETE_CHANNEL, DELETE_ROLE, REMOVE_MEMBER, ADD_EMOJI, DELETE_EMOJI, UPDATE_SERVER -> 2;
             case SEND_MESSAGE -> 30;
+            case APPEND -> 16;
             case EDIT_MESSAGE, DELETE_MESSAGE, MARK_READ, ADD_MEMBER, PUT_RECORD, GRANT -> 10;
             default -> 4;
         };
@@ -128,14 +130,9 @@ final class RandomOperations {
             case REVOKE -> op(admin, "Revoke", "member_id: %s " + area(), member());
             case PUBLISH ->
                 op(admin, "Publish", String.join(" ", some(1, 3, () -> "events {type: 'order.paid' " + scope() + "}")));
-            case PUT_RECORD ->
-                op(
-                        admin,
-                        "PutRecord",
-                        "entity: 'note' id: %s fields: %s " + scope()
-                                + (chance(20) ? " expected_version: " + random.nextInt(3) : ""),
-                        word() + word(),
-                        "{\"n\":" + random.nextInt(3) + "}");
+            case APPEND -> op(admin, "Append", String.join(" ", appendParts()));
+            case ERASE_OBJECT -> op(admin, "EraseObject", "object_id: %s", word());
+            case PUT_RECORD -> op(admin, "PutRecord", put(word() + word()));
             case DELETE_RECORD -> op(admin, "DeleteRecord", "entity: 'note' id: %s", word() + word());
             case ADD_MEMBER ->
                 op(admin, "AddMember", "id: %s display_name: %s role_ids: %s", member(), word(), roles());
@@ -189,6 +186,52 @@ final class RandomOperations {
                         chance(30) ? 0 : random.nextLong(head + 20));
             case REQUEST_NOT_SET -> throw new IllegalArgumentException("No request");
         };
+    }
+
+    List<Match> matches() {
+        return op(STAFF, "Append", "events {type: 'a.b'} " + condition())
+                .getAppend()
+                .getConditions(0)
+                .getMatchesList();
+    }
+
+    private List<String> appendParts() {
+        List<String> parts = new ArrayList<>(some(
+                1,
+                4,
+                () -> "events {type: '" + type() + "' " + objects() + scope() + " payload: '{\"n\":"
+                        + random.nextInt(99) + "}' metadata {key: 'by' value: '" + word() + "'}}"));
+        parts.addAll(some(0, chance(50) ? 0 : 2, this::condition));
+        parts.addAll(some(0, chance(70) ? 0 : 1, () -> "put_records {" + put("red" + word()) + "}"));
+        parts.addAll(some(0, chance(90) ? 0 : 1, () -> "delete_records {entity: 'note' id: 'blue" + word() + "'}"));
+        return parts;
+    }
+
+    private String condition() {
+        Supplier<String> pattern =
+                () -> "types: '" + (chance(50) ? type() : pick(List.of("*", "a.*", "a.b.*", "a.b.c.d.*"), null)) + "' ";
+        return "conditions {after_seq: " + Math.max(0, head + 2 - random.nextInt(30))
+                + String.join(
+                        "",
+                        some(
+                                0,
+                                2,
+                                () -> " matches {" + String.join("", some(0, 2, pattern)) + objects()
+                                        + (chance(50) ? scope() : "") + "}"))
+                + "}";
+    }
+
+    private String type() {
+        return pick(List.of("a.b", "a.b.c", "a.b.c.d.e", "a.b.c.d.f", "ab.c"), null);
+    }
+
+    private String objects() {
+        return String.join("", some(0, 2, () -> "object_ids: '" + word() + "' "));
+    }
+
+    private String put(String id) {
+        return "entity: 'note' id: '" + id + "' fields: '{\"n\":" + random.nextInt(3) + "}' " + scope()
+                + (chance(20) ? " expected_version: " + random.nextInt(3) : "");
     }
 
     private Operation send(Room room) {

@@ -4,6 +4,7 @@ import static dev.tideline.model.Turn.found;
 import static dev.tideline.model.Turn.require;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.tideline.domain.failure.Code;
 import dev.tideline.model.World.Area;
 import dev.tideline.model.World.Person;
@@ -40,6 +41,8 @@ record ScopeRules(Turn turn, World world) {
             if (!area.deleted() && (scope.equals(id) || area.workspaceId().equals(id))) {
                 world.areas.put(scope, new Area(area.workspaceId(), "", true));
                 world.records.values().removeIf(record -> World.scopeOf(record).equals(scope));
+                world.eraseHistory(event -> event.getBrandId().equals(scope)
+                        || event.getWorkspaceId().equals(scope));
                 turn.tellScope(kindOf(area) + ".deleted", scope, scope);
             }
         });
@@ -72,37 +75,49 @@ record ScopeRules(Turn turn, World world) {
         assertThat(turn.response.getFirstSeq()).isEqualTo(turn.headBefore + 1);
     }
 
-    /** Each patch sets the same one field, so merging is replacing. */
-    void putRecord(PutRecordRequest request) {
-        String id = request.getId();
-        Record before = world.records.containsKey(id) ? writableRecord(id) : null;
-        Record.Builder after = Record.newBuilder()
-                .setEntity(request.getEntity())
-                .setId(id)
-                .setWorkspaceId(request.getWorkspaceId())
-                .setBrandId(request.getBrandId())
-                .setMemberId(request.getMemberId());
-        String scope = World.scopeOf(after.build());
-        if (before == null) {
-            writable(request.getWorkspaceId() + request.getBrandId(), request.getMemberId());
+    void checkWritable(PutRecordRequest request) {
+        if (world.records.containsKey(request.getId())) {
+            writableRecord(request.getId());
         } else {
-            after = before.toBuilder();
+            writable(request.getWorkspaceId() + request.getBrandId(), request.getMemberId());
         }
-        require(!request.hasExpectedVersion() || request.getExpectedVersion() == after.getVersion(), Code.ABORTED);
-        require(scope.isEmpty() || scope.equals(World.scopeOf(after.build())), Code.FAILED_PRECONDITION);
+    }
+
+    void checkFits(PutRecordRequest request) {
+        Record before = world.records.get(request.getId());
+        String scope = request.getWorkspaceId() + request.getBrandId() + request.getMemberId();
+        require(
+                !request.hasExpectedVersion()
+                        || request.getExpectedVersion() == (before == null ? 0 : before.getVersion()),
+                Code.ABORTED);
+        require(before == null || scope.isEmpty() || scope.equals(World.scopeOf(before)), Code.FAILED_PRECONDITION);
+    }
+
+    /** Each patch sets the same one field, so merging is replacing. */
+    void putRecord(PutRecordRequest request, Record answered) {
+        checkWritable(request);
+        checkFits(request);
+        String id = request.getId();
+        Record before = world.records.get(id);
+        Record.Builder after = before != null
+                ? before.toBuilder()
+                : Record.newBuilder()
+                        .setEntity(request.getEntity())
+                        .setId(id)
+                        .setWorkspaceId(request.getWorkspaceId())
+                        .setBrandId(request.getBrandId())
+                        .setMemberId(request.getMemberId());
         if (!after.getFields().equals(request.getFields())) {
             long seq =
                     turn.tellScope(before == null ? "note.created" : "note.updated", id, World.scopeOf(after.build()));
             long earlier = world.versions.getOrDefault(id, 0L);
             // How far above its earlier versions a record starts again is Tideline's to choose.
-            long version = before == null && earlier > 0
-                    ? Math.max(earlier + 1, turn.response.getRecord().getVersion())
-                    : earlier + 1;
+            long version = before == null && earlier > 0 ? Math.max(earlier + 1, answered.getVersion()) : earlier + 1;
             world.versions.put(id, version);
             after.setFields(request.getFields()).setVersion(version).setSeq(seq);
             world.records.put(id, after.build());
         }
-        assertThat(turn.response.getRecord()).isEqualTo(after.build());
+        assertThat(answered).isEqualTo(after.build());
     }
 
     void deleteRecord(String id) {
@@ -119,14 +134,15 @@ record ScopeRules(Turn turn, World world) {
         return found(world.members.get(id));
     }
 
-    private Record writableRecord(String id) {
+    @CanIgnoreReturnValue
+    Record writableRecord(String id) {
         Record record = found(world.records.get(id));
         require(world.seesScope(turn.caller, World.scopeOf(record)), Code.NOT_FOUND);
         turn.permit(world.hasGrant(turn.caller, World.scopeOf(record), true));
         return record;
     }
 
-    private void writable(String areaId, String memberId) {
+    void writable(String areaId, String memberId) {
         if (!areaId.isEmpty()) {
             live(areaId);
         }

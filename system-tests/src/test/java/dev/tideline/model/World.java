@@ -10,6 +10,7 @@ import dev.tideline.v1.Reaction;
 import dev.tideline.v1.ReadState;
 import dev.tideline.v1.Record;
 import dev.tideline.v1.Role;
+import dev.tideline.v1.StoredEvent;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -38,6 +39,8 @@ final class World {
     final Map<String, Record> records = new HashMap<>();
     /** The highest that each record's id has had. */
     final Map<String, Long> versions = new HashMap<>();
+
+    final List<StoredEvent.Builder> history = new ArrayList<>();
 
     final Set<String> emoji = new HashSet<>();
     final NavigableMap<Long, Fact> facts = new TreeMap<>();
@@ -125,6 +128,12 @@ final class World {
                 && Stream.of(scope, areas.get(scope).workspaceId())
                         .map(personOf(caller).grants::get)
                         .anyMatch(write -> write != null && (write || !toWrite));
+    }
+
+    void eraseHistory(Predicate<StoredEvent.Builder> reached) {
+        history.stream()
+                .filter(reached)
+                .forEach(event -> event.clearPayload().clearMetadata().setErased(true));
     }
 
     static String scopeOf(Record record) {

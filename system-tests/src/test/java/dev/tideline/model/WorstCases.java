@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.view.Selection;
-import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.ViewQuery;
@@ -21,7 +21,9 @@ import dev.tideline.v1.AddChannelMembersRequest;
 import dev.tideline.v1.AddEmojiRequest;
 import dev.tideline.v1.AddMemberRequest;
 import dev.tideline.v1.AddReactionRequest;
+import dev.tideline.v1.AppendRequest;
 import dev.tideline.v1.ChannelMode;
+import dev.tideline.v1.Condition;
 import dev.tideline.v1.CreateChannelRequest;
 import dev.tideline.v1.CreateRoleRequest;
 import dev.tideline.v1.CreateTenantRequest;
@@ -35,6 +37,7 @@ import dev.tideline.v1.DeleteTenantRequest;
 import dev.tideline.v1.DeleteWorkspaceRequest;
 import dev.tideline.v1.EditMessageRequest;
 import dev.tideline.v1.EraseMemberRequest;
+import dev.tideline.v1.EraseObjectRequest;
 import dev.tideline.v1.GetMessagesRequest;
 import dev.tideline.v1.GetRecordsRequest;
 import dev.tideline.v1.GetServerInfoRequest;
@@ -52,6 +55,7 @@ import dev.tideline.v1.ListMessagesRequest;
 import dev.tideline.v1.ListRecordsRequest;
 import dev.tideline.v1.ListWorkspacesRequest;
 import dev.tideline.v1.MarkReadRequest;
+import dev.tideline.v1.Match;
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.OpenDmRequest;
 import dev.tideline.v1.OperationResponse;
@@ -59,6 +63,7 @@ import dev.tideline.v1.PublishRequest;
 import dev.tideline.v1.PutBrandRequest;
 import dev.tideline.v1.PutRecordRequest;
 import dev.tideline.v1.PutWorkspaceRequest;
+import dev.tideline.v1.ReadEventsRequest;
 import dev.tideline.v1.RemoveChannelMembersRequest;
 import dev.tideline.v1.RemoveMemberRequest;
 import dev.tideline.v1.RemoveReactionRequest;
@@ -111,6 +116,7 @@ final class WorstCases {
         tenantAndScopes();
         membersAndChannels();
         traffic();
+        history();
         reads();
         changesOfSight();
         deletions();
@@ -319,6 +325,83 @@ final class WorstCases {
                         RemoveReactionRequest.newBuilder()
                                 .setMessageId(messages.get(70))
                                 .setEmoji(WAVE.repeat(126) + 0)));
+    }
+
+    private void history() {
+        rows.put("Append", () -> {
+            each(
+                    12,
+                    STAFF,
+                    number -> AppendRequest.newBuilder()
+                            .addAllEvents(IntStream.range(0, 1000)
+                                    .mapToObj(event -> NewEvent.newBuilder()
+                                            .setType("t" + event + ".b".repeat(60))
+                                            .setBrandId(uuid(event + 1000 * number))
+                                            .addObjectIds("all")
+                                            .addAllObjectIds(IntStream.range(0, 9)
+                                                    .mapToObj(
+                                                            id -> "%0380d".formatted(10_000 * number + 10 * event + id))
+                                                    .toList())
+                                            .build())
+                                    .toList()));
+            each(
+                    20,
+                    STAFF,
+                    number -> AppendRequest.newBuilder()
+                            .addAllEvents(Collections.nCopies(
+                                    15,
+                                    NewEvent.newBuilder()
+                                            .setType("a.b")
+                                            .setBrandId(uuid(0))
+                                            .addObjectIds("all")
+                                            .setPayload(FIELDS)
+                                            .build())));
+            run(
+                    STAFF,
+                    AppendRequest.newBuilder()
+                            .addEvents(NewEvent.newBuilder().setType("a.b"))
+                            .addAllConditions(Collections.nCopies(
+                                    20,
+                                    Condition.newBuilder()
+                                            .addAllMatches(widestMatches())
+                                            .build())));
+            run(
+                    STAFF,
+                    AppendRequest.newBuilder()
+                            .addAllPutRecords(IntStream.range(0, 100)
+                                    .mapToObj(number -> record("many" + number)
+                                            .setFields("{\"a\":\"" + "x".repeat(40_000) + "\"}")
+                                            .build())
+                                    .toList()));
+            refused(
+                    "6 MiB",
+                    STAFF,
+                    AppendRequest.newBuilder()
+                            .addAllPutRecords(IntStream.range(0, 25)
+                                    .mapToObj(number ->
+                                            record("r" + number).setFields("{}").build())
+                                    .toList()));
+        });
+        rows.put("ReadEvents", () -> {
+            read(BUSY, ReadEventsRequest.newBuilder().addAllMatches(widestMatches()));
+            read(BUSY, ReadEventsRequest.newBuilder().setLimit(1000).setNewestFirst(true));
+            read(
+                    AUTHOR,
+                    ReadEventsRequest.newBuilder().addMatches(Match.newBuilder().addObjectIds("all")));
+        });
+        rows.put("EraseObject", () -> run(STAFF, EraseObjectRequest.newBuilder().setObjectId("all")));
+    }
+
+    /** They take nothing, which only the last pattern of each shows. */
+    private static List<Match> widestMatches() {
+        return IntStream.range(0, 50)
+                .mapToObj(match -> Match.newBuilder()
+                        .addAllTypes(IntStream.range(0, 50)
+                                .mapToObj(type -> "m" + match + ".t" + type)
+                                .toList())
+                        .addAllObjectIds(Collections.nCopies(20, "all"))
+                        .build())
+                .toList();
     }
 
     private void reads() {

@@ -2,7 +2,7 @@ package dev.tideline.bench.report;
 
 /** A row of results.json. The ratio is always ours divided by the baseline. */
 public record Result(String workload, double ours, double baseline, double ratio, String target, boolean met) {
-    public static Result atLeast(int times, String workload, double ours, double baseline) {
+    public static Result atLeast(double times, String workload, double ours, double baseline) {
         return new Result(workload, ours, baseline, ours / baseline, "ratio >= " + times, ours >= times * baseline);
     }
 

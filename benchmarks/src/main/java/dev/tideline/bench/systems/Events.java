@@ -3,6 +3,7 @@ package dev.tideline.bench.systems;
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.PublishRequest;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
@@ -56,6 +57,17 @@ public final class Events {
                 .ints(length, 'a', 'z' + 1)
                 .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
                 .toString();
+    }
+
+    /** One of an object's events. No two have the same payload, so that neighbours in a store do not compress each other away. */
+    static NewEvent about(String objectId, SplittableRandom random) {
+        NewEvent model = EVENTS.get(0);
+        byte[] noise = new byte[(model.getPayload().length() - "{\"note\":\"\"}".length()) / 2];
+        random.nextBytes(noise);
+        return model.toBuilder()
+                .setObjectIds(0, objectId)
+                .setPayload("{\"note\":\"" + HexFormat.of().formatHex(noise) + "\"}")
+                .build();
     }
 
     static String json(int number) {

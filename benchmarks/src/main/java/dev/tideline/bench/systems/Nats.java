@@ -9,13 +9,17 @@ import dev.tideline.bench.wire.NatsConnection;
 import dev.tideline.bench.wire.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /** NATS JetStream with file storage. */
 public final class Nats extends Peer {
     private static final String STREAM = """
-            {"name":"S","subjects":["e"],"storage":"file","allow_direct":true,"allow_atomic":true}""";
+            {"name":"S","subjects":["e","e.*"],"storage":"file","allow_direct":true,"allow_atomic":true}""";
     /** What the client libraries create for an ordered push consumer. */
     private static final String CONSUMER = """
             {"stream_name":"S","config":{"deliver_subject":"%s","deliver_policy":"by_start_sequence",\
@@ -31,8 +35,13 @@ public final class Nats extends Peer {
         this.work = work;
     }
 
+    /** A subject is an object's stream. */
+    public Streams streams(boolean fsync) {
+        return start(fsync);
+    }
+
     @Override
-    EventLog start(boolean fsync) {
+    NatsLog start(boolean fsync) {
         ServerProcess process = new ServerProcess(work, "nats", (data, port) -> {
             Path config = Files.writeString(data.resolve("nats.conf"), """
                     listen: "127.0.0.1:%d"
@@ -49,8 +58,10 @@ public final class Nats extends Peer {
         return new NatsLog(process, fsync);
     }
 
-    private static final class NatsLog extends Log {
+    static final class NatsLog extends Log implements Streams {
         private final boolean fsync;
+        private final SplittableRandom random = new SplittableRandom(1);
+        private int objects;
         private int connections;
 
         NatsLog(ServerProcess process, boolean fsync) {
@@ -85,6 +96,58 @@ public final class Nats extends Peer {
                     "{\"seq\":" + (afterSeq + 1) + ",\"batch\":" + PAGE_EVENTS + "}",
                     reader,
                     answered);
+        }
+
+        @Override
+        public List<Lane> conditionalWriters(Loop loop, int lanes) {
+            NatsConnection pipeline = connect(loop);
+            return IntStream.range(0, lanes)
+                    .<Lane>mapToObj(lane -> {
+                        AtomicLong last = new AtomicLong();
+                        return answered -> {
+                            String headers = "NATS/1.0\r\nNats-Expected-Last-Subject-Sequence: " + last + "\r\n\r\n";
+                            pipeline.expect(seq -> {
+                                last.set(seq);
+                                answered.accept(seq);
+                            });
+                            pipeline.send("HPUB e." + pipeline.inbox() + "-" + lane + " " + pipeline.inbox() + " "
+                                    + headers.length() + " " + (headers.length() + Events.BYTES) + "\r\n" + headers
+                                    + Events.json(lane) + "\r\n");
+                        };
+                    })
+                    .toList();
+        }
+
+        @Override
+        public void fill(int more) {
+            int first = objects;
+            objects += more;
+            AtomicInteger sent = new AtomicInteger();
+            try (Loop loop = new Loop()) {
+                NatsConnection pipeline = connect(loop);
+                Lane lane = answered -> pipeline.request(
+                        "e." + (first + sent.get() % more), Events.json(sent.getAndIncrement()), answered);
+                new Load(loop, Collections.nCopies(1000, lane), (long) more * EVENTS_AN_OBJECT).finish();
+            }
+        }
+
+        @Override
+        public Lane objectReader(Loop loop) {
+            NatsConnection connection = connect(loop);
+            return answered -> {
+                AtomicInteger events = new AtomicInteger();
+                connection.requestBatch(
+                        "$JS.API.DIRECT.GET.S",
+                        "{\"seq\":1,\"batch\":" + EVENTS_AN_OBJECT + ",\"next_by_subj\":\"e." + random.nextInt(objects)
+                                + "\"}",
+                        seq -> events.incrementAndGet(),
+                        none -> {
+                            if (events.get() != EVENTS_AN_OBJECT) {
+                                throw new IllegalStateException("a read gave " + events + " events");
+                            }
+                            answered.accept(0);
+                        });
+            };
         }
 
         private NatsConnection connect(Loop loop) {

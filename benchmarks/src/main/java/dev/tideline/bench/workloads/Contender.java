@@ -9,4 +9,6 @@ public record Contender(String name, Broker broker, Encoding encoding) {
     public static final String TIDELINE_JSON = "tideline-json";
     public static final String NATS = "nats";
     public static final String REDIS = "redis";
+    public static final String MESSAGE_DB = "message-db";
+    public static final String TABLE = "table";
 }

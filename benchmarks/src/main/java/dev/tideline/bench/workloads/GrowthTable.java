@@ -6,6 +6,7 @@ import dev.tideline.bench.systems.Encoding;
 import dev.tideline.bench.systems.EventLog;
 import dev.tideline.bench.systems.Processes;
 import dev.tideline.bench.systems.Tideline;
+import dev.tideline.bench.systems.TidelineStreams;
 import dev.tideline.bench.wire.Loop;
 import dev.tideline.bench.workloads.LargeLog.View;
 import dev.tideline.bench.workloads.Rounds.Variant;
@@ -28,11 +29,13 @@ public final class GrowthTable {
     private final Supplier<Tideline> tideline;
     private final Supplier<LargeLog> largeLog;
     private final Supplier<Crowd> largeCrowd;
+    private final Supplier<TidelineStreams> largeHistory;
 
     public GrowthTable(Plan plan, Supplier<Tideline> tideline) {
         this.plan = plan;
         this.tideline = tideline;
         largeLog = SingletonSupplier.of(() -> new LargeLog(tideline.get()));
+        largeHistory = SingletonSupplier.of(() -> new TidelineStreams(tideline.get()));
         largeCrowd = SingletonSupplier.of(() -> crowd(plan.size(100_000, 100)));
     }
 
@@ -55,6 +58,66 @@ public final class GrowthTable {
                         "A quiet tenant's worst write, ms: beside operations at their limits",
                         this::worstWrite),
                 row("idle-cpu", "Idle process, % of a core", this::idle));
+    }
+
+    /** They have a server of their own, so that its memory is theirs. */
+    public List<Workload> historyWorkloads() {
+        return List.of(
+                row("history-memory", "Memory in MiB: 10M events appended against 1M", this::historyMemory),
+                row(
+                        "history-size",
+                        "Conditional Append or one object's events, us: a history of 10M events against 100,000",
+                        this::historySize));
+    }
+
+    private Result historyMemory(Rounds rounds, String title) {
+        Processes server = tideline.get().processes();
+        server.requireKnown();
+        var unused = history(1_000_000);
+        double small =
+                rounds.add("1M events", "MiB", List.of(Sample.of(server.memory().bytes() / 1048576.0)));
+        unused = history(10_000_000);
+        double large = rounds.add(
+                "10M events", "MiB", List.of(Sample.of(server.memory().bytes() / 1048576.0)));
+        return Result.atMost(1.25, title, large, small);
+    }
+
+    private Result historySize(Rounds rounds, String title) {
+        TidelineStreams large = history(10_000_000);
+        TidelineStreams small = new TidelineStreams(tideline.get());
+        small.fill(plan.size(100, 1) * 10);
+        Stream<Growth> reads = compare(
+                rounds,
+                "us",
+                new Variant(
+                        "read, 100,000 events",
+                        timing -> EventStoreTable.reads(small, EventStoreTable.READERS, small::objectReader, timing)
+                                .asMicroseconds()),
+                new Variant(
+                        "read, 10M events",
+                        timing -> EventStoreTable.reads(large, EventStoreTable.READERS, large::objectReader, timing)
+                                .asMicroseconds()));
+        Stream<Growth> appends = compare(
+                rounds,
+                "us",
+                new Variant(
+                        "Append, 100,000 events",
+                        timing -> EventStoreTable.appends(small, 256, timing.halved())
+                                .asMicroseconds()),
+                new Variant(
+                        "Append, 10M events",
+                        timing -> EventStoreTable.appends(large, 256, timing.halved())
+                                .asMicroseconds()));
+        return worst(2, title, Stream.concat(reads, appends));
+    }
+
+    private TidelineStreams history(int events) {
+        TidelineStreams streams = largeHistory.get();
+        int more = plan.size(events / 1000, 1) * 10 - streams.objects();
+        if (more > 0) {
+            streams.fill(more);
+        }
+        return streams;
     }
 
     private Result memory(Rounds rounds, String title) {

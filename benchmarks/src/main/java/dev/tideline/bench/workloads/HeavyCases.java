@@ -9,6 +9,7 @@ import dev.tideline.bench.systems.Tenant;
 import dev.tideline.bench.systems.Tideline;
 import dev.tideline.v1.AddChannelMembersRequest;
 import dev.tideline.v1.AddReactionRequest;
+import dev.tideline.v1.AppendRequest;
 import dev.tideline.v1.ChannelMode;
 import dev.tideline.v1.CreateChannelRequest;
 import dev.tideline.v1.DeleteBrandRequest;
@@ -18,12 +19,15 @@ import dev.tideline.v1.DeleteRecordRequest;
 import dev.tideline.v1.DeleteTenantRequest;
 import dev.tideline.v1.DeleteWorkspaceRequest;
 import dev.tideline.v1.EraseMemberRequest;
+import dev.tideline.v1.EraseObjectRequest;
 import dev.tideline.v1.GetRecordsRequest;
 import dev.tideline.v1.GetStateRequest;
 import dev.tideline.v1.MarkReadRequest;
+import dev.tideline.v1.Match;
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.PublishRequest;
 import dev.tideline.v1.PutRecordRequest;
+import dev.tideline.v1.ReadEventsRequest;
 import dev.tideline.v1.SetChannelModeRequest;
 import java.util.List;
 import java.util.function.Function;
@@ -47,6 +51,10 @@ final class HeavyCases {
         return List.of(
                 row("Publish, wide, 8 at once", stage -> () -> publishWide(stage, 8, Encoding.JSON)),
                 row("Publish, 1,000 long types", this::publishManyTypes),
+                row("Append, 10,000 ids and 1,000 types", this::appendWide),
+                row("Append, 50,000 patterns", this::appendOnManyPatterns),
+                row("ReadEvents, 50 rare matches", this::readSparsely),
+                row("EraseObject, 200,000 events", this::eraseObject),
                 row("SendMessage, 1,000 mentions", this::mention),
                 row("AddChannelMembers, 100,000", this::invite),
                 row("SetChannelMode, 50 x 10,000", this::switchMode),
@@ -91,6 +99,67 @@ final class HeavyCases {
                                                 .setType("t" + call + "_" + i + ".b".repeat(58))
                                                 .build())
                                         .toList())));
+    }
+
+    private Runnable appendWide(Stage stage) {
+        return () -> many(plan.size(30, 4), 4, call -> {
+            AppendRequest.Builder request = AppendRequest.newBuilder();
+            for (int event = 0; event < 1000; event++) {
+                NewEvent.Builder wide = request.addEventsBuilder().setType("t" + event + ".a.b.c.d");
+                for (int id = 0; id < 10; id++) {
+                    wide.addObjectIds(Events.letters(10_000 * call + 10 * event + id, 380));
+                }
+            }
+            return stage.tenant.staff().call(request);
+        });
+    }
+
+    private Runnable appendOnManyPatterns(Stage stage) {
+        fillHistory(stage, 50_000);
+        AppendRequest.Builder request =
+                AppendRequest.newBuilder().addEvents(NewEvent.newBuilder().setType("a.b"));
+        for (int condition = 0; condition < 20; condition++) {
+            request.addConditionsBuilder().addAllMatches(manyPatterns(condition));
+        }
+        return () -> many(5, 1, call -> stage.tenant.staff().call(request));
+    }
+
+    /** Each object has many events, and no event has two of them. */
+    private Runnable readSparsely(Stage stage) {
+        fillHistory(stage, 200_000);
+        ReadEventsRequest.Builder request = ReadEventsRequest.newBuilder();
+        for (int match = 0; match < 50; match++) {
+            request.addMatchesBuilder().addObjectIds("o" + match).addObjectIds("o" + (match + 1));
+        }
+        return () -> many(20, 4, call -> stage.tenant.staff().call(request));
+    }
+
+    private Runnable eraseObject(Stage stage) {
+        fillHistory(stage, 200_000);
+        return once(stage.tenant.staff(), EraseObjectRequest.newBuilder().setObjectId("all"));
+    }
+
+    private static List<Match> manyPatterns(int seed) {
+        return IntStream.range(0, 50)
+                .mapToObj(match -> Match.newBuilder()
+                        .addAllTypes(IntStream.range(0, 50)
+                                .mapToObj(type -> "t" + seed + ".m" + match + ".p" + type)
+                                .toList())
+                        .build())
+                .toList();
+    }
+
+    private void fillHistory(Stage stage, int events) {
+        many(plan.size(events / 1000, 4), 4, call -> {
+            AppendRequest.Builder request = AppendRequest.newBuilder()
+                    .addAllEvents(Events.batch(0, 1000).getEventsList());
+            for (int event = 0; event < 1000; event++) {
+                request.getEventsBuilder(event)
+                        .setObjectIds(0, "o" + event % 500)
+                        .addObjectIds("all");
+            }
+            return stage.tenant.staff().call(request);
+        });
     }
 
     private Runnable mention(Stage stage) {

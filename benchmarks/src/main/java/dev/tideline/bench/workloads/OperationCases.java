@@ -9,6 +9,7 @@ import dev.tideline.bench.systems.Call;
 import dev.tideline.bench.systems.Events;
 import dev.tideline.v1.AddEmojiRequest;
 import dev.tideline.v1.AddMemberRequest;
+import dev.tideline.v1.AppendRequest;
 import dev.tideline.v1.CreateRoleRequest;
 import dev.tideline.v1.CreateTenantRequest;
 import dev.tideline.v1.DeleteBrandRequest;
@@ -18,6 +19,7 @@ import dev.tideline.v1.DeleteRoleRequest;
 import dev.tideline.v1.DeleteTenantRequest;
 import dev.tideline.v1.DeleteWorkspaceRequest;
 import dev.tideline.v1.EraseMemberRequest;
+import dev.tideline.v1.EraseObjectRequest;
 import dev.tideline.v1.GrantRequest;
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.PublishRequest;
@@ -98,6 +100,18 @@ final class OperationCases {
                 large(
                         "Publish, 1,000 varied events",
                         stage -> stage.asStaff(i -> Events.variedBatch(i, 1_000).toBuilder())),
+                small(
+                        "Append, 1 event",
+                        stage -> stage.asStaff(i -> AppendRequest.newBuilder()
+                                .addAllEvents(Events.batch(i, 1).getEventsList()))),
+                large(
+                        "Append, 1,000 varied events",
+                        stage -> stage.asStaff(i -> AppendRequest.newBuilder()
+                                .addAllEvents(Events.variedBatch(i, 1_000).getEventsList()))),
+                small(
+                        "EraseObject",
+                        stage -> stage.asStaff(
+                                i -> EraseObjectRequest.newBuilder().setObjectId("order-" + i))),
                 large("Publish, 1,000 events", stage -> stage.asStaff(i -> Events.batch(i, 1_000).toBuilder())),
                 large(
                         "Publish, a payload of 240 KiB",

@@ -4,6 +4,7 @@ import com.google.protobuf.Message;
 import dev.tideline.bench.systems.Call;
 import dev.tideline.bench.systems.Events;
 import dev.tideline.bench.systems.Tenant;
+import dev.tideline.v1.AppendRequest;
 import dev.tideline.v1.GetMessagesRequest;
 import dev.tideline.v1.GetRecordsRequest;
 import dev.tideline.v1.GetServerInfoRequest;
@@ -19,6 +20,7 @@ import dev.tideline.v1.ListMessagesRequest;
 import dev.tideline.v1.ListRecordsRequest;
 import dev.tideline.v1.ListWorkspacesRequest;
 import dev.tideline.v1.PresenceStatus;
+import dev.tideline.v1.ReadEventsRequest;
 import dev.tideline.v1.SendTypingRequest;
 import dev.tideline.v1.SetPresenceRequest;
 import dev.tideline.v1.SubscribeRequest;
@@ -61,6 +63,11 @@ final class ReadCases {
                                 (stage, count) -> GetRecordsRequest.newBuilder()
                                         .setEntity("order")
                                         .addAllIds(stage.records(count))),
+                        sized("ReadEvents", 1_000, (stage, count) -> {
+                            stage.tenant.run(AppendRequest.newBuilder()
+                                    .addAllEvents(Events.variedBatch(0, count).getEventsList()));
+                            return ReadEventsRequest.newBuilder().setLimit(count);
+                        }),
                         sized("ListRecords", 1_000, (stage, count) -> {
                             stage.records(count);
                             return ListRecordsRequest.newBuilder().setLimit(count);

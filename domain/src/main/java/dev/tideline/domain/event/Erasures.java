@@ -29,13 +29,13 @@ public final class Erasures {
         return switch (order.getSubjectCase()) {
             case CHANNEL_ID, BRAND_ID, WORKSPACE_ID, MESSAGE_ID -> true;
             case MEMBER_ID -> order.getSeqsCount() == 0;
-            case RECORD, WHOLE_TENANT, SUBJECT_NOT_SET -> false;
+            case RECORD, OBJECT_ID, WHOLE_TENANT, SUBJECT_NOT_SET -> false;
         };
     }
 
-    /** The event without text, names or payload. Its ids, seqs and audience stay. */
+    /** The event without text, names, payload or metadata. Its ids, seqs and audience stay. */
     public static Envelope strip(Envelope event) {
-        Envelope.Builder stripped = event.toBuilder().clearPayload();
+        Envelope.Builder stripped = event.toBuilder().clearPayload().clearMetadata();
         switch (event.getDetailCase()) {
             case MESSAGE -> stripped.getMessageBuilder().getMessageBuilder().clearText();
             case MEMBER -> stripped.getMemberBuilder().getMemberBuilder().clearDisplayName();
@@ -56,6 +56,7 @@ public final class Erasures {
                     case MEMBER_ID -> "member " + order.getMemberId();
                     case MESSAGE_ID -> "message " + order.getMessageId();
                     case RECORD -> subject(order.getRecord());
+                    case OBJECT_ID -> "object " + order.getObjectId();
                     case WHOLE_TENANT, SUBJECT_NOT_SET -> null;
                 });
     }
@@ -73,6 +74,7 @@ public final class Erasures {
                     default -> List.of();
                 });
         switch (event.getDetailCase()) {
+            case DETAIL_NOT_SET -> event.getObjectIdsList().forEach(id -> subjects.add("object " + id));
             case RECORD -> subjects.add(subject(event.getRecord()));
             case MESSAGE ->
                 subjects.add("message " + event.getMessage().getMessage().getId());

@@ -80,6 +80,19 @@ public final class Names {
         }
     }
 
+    public static String required(String field, String value) {
+        if (value.isEmpty()) {
+            throw Refusal.invalid(field + " is required");
+        }
+        return value;
+    }
+
+    public static void checkNotNegative(String field, long value) {
+        if (value < 0) {
+            throw Refusal.invalid(field + " must not be negative");
+        }
+    }
+
     public static void checkOneOf(String field, String value, List<String> allowed) {
         if (!allowed.contains(value)) {
             throw wrong(field, "one of " + String.join(", ", allowed), value);

@@ -19,7 +19,7 @@ public final class OperationNames {
             Arrays.stream(RequestCase.values()).collect(Collectors.toMap(Function.identity(), OperationNames::spell));
 
     private static final Set<String> RESERVED = Stream.concat(Stream.of(RENEW_EPOCH), NAMES.values().stream())
-            .filter(name -> !name.equals(of(RequestCase.PUBLISH)))
+            .filter(name -> !name.equals(of(RequestCase.PUBLISH)) && !name.equals(of(RequestCase.APPEND)))
             .collect(Collectors.toSet());
 
     private OperationNames() {}
@@ -37,6 +37,7 @@ public final class OperationNames {
     private static String spell(RequestCase request) {
         return switch (request) {
             case PUBLISH -> "events.publish";
+            case APPEND -> "events.append";
             case GRANT -> "access.grant";
             case REVOKE -> "access.revoke";
             case UNBAN -> "member.unban";

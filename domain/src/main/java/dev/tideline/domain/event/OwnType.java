@@ -35,7 +35,8 @@ public enum OwnType {
     MESSAGE_CREATED("message.created"),
     MESSAGE_UPDATED("message.updated"),
     MESSAGE_DELETED("message.deleted"),
-    READ_STATE_UPDATED("read_state.updated");
+    READ_STATE_UPDATED("read_state.updated"),
+    OBJECT_ERASED("tideline.object.erased");
 
     /** Every type that is added here starts with this, so that it takes no name from a publisher. */
     public static final String RESERVED_PREFIX = "tideline.";

@@ -1,16 +1,23 @@
 package dev.tideline.domain.shape;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tideline.domain.event.Names;
 import dev.tideline.domain.failure.Refusal;
+import dev.tideline.internal.Operation;
+import dev.tideline.v1.AppendRequest;
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.PublishRequest;
 import java.util.List;
+import java.util.Map;
 
-/** The shape of a Publish. */
+/** The shape of the events that are published or appended. */
 public final class EventShape {
     public static final int MAX_EVENTS = 1000;
     static final int MAX_ID_LENGTH = 512;
     private static final int MAX_LIST = 1000;
+    private static final int MAX_METADATA_ENTRIES = 32;
+    private static final int MAX_METADATA_BYTES = 8 * 1024;
     private static final long MAX_SCHEMA_VERSION = (1L << 53) - 1;
 
     private EventShape() {}
@@ -19,16 +26,22 @@ public final class EventShape {
         if (request.getEventsCount() == 0) {
             throw Refusal.invalid("events must hold at least one event");
         }
-        Names.checkCount("events", request.getEventsCount(), MAX_EVENTS);
-        PublishRequest.Builder canonical = PublishRequest.newBuilder();
-        for (int index = 0; index < request.getEventsCount(); index++) {
-            try {
-                canonical.addEvents(canonical(request.getEvents(index)));
-            } catch (Refusal refusal) {
-                throw refusal.within("events[" + index + "].");
-            }
-        }
-        return canonical.build();
+        return PublishRequest.newBuilder()
+                .addAllEvents(canonical(request.getEventsList()))
+                .build();
+    }
+
+    /** How many events an operation brings from outside. */
+    public static int countIn(Operation operation) {
+        AppendRequest append = operation.getAppend();
+        return operation.getPublish().getEventsCount()
+                + append.getEventsCount()
+                + append.getPutRecordsCount()
+                + append.getDeleteRecordsCount();
+    }
+
+    static List<NewEvent> canonical(List<NewEvent> events) {
+        return Parts.map("events", events, MAX_EVENTS, EventShape::canonical);
     }
 
     /** The event with its UUIDs in lower case and its time in UTC. Refuses it if it is malformed. */
@@ -43,6 +56,9 @@ public final class EventShape {
         checkList("changed_fields", event.getChangedFieldsList());
         if (!event.getPayload().isEmpty()) {
             JsonDocuments.check("payload", event.getPayload());
+        }
+        if (event.getMetadataCount() > 0) {
+            checkMetadata(event.getMetadataMap());
         }
         checkAttribution(event);
         checkOneScope(event.getWorkspaceId(), event.getBrandId(), event.getMemberId());
@@ -67,6 +83,16 @@ public final class EventShape {
         }
         if (!memberId.isEmpty()) {
             Names.checkMemberId("member_id", memberId);
+        }
+    }
+
+    private static void checkMetadata(Map<String, String> metadata) {
+        Names.checkCount("metadata", metadata.size(), MAX_METADATA_ENTRIES);
+        if (metadata.entrySet().stream()
+                        .mapToInt(entry -> (entry.getKey() + entry.getValue()).getBytes(UTF_8).length)
+                        .sum()
+                > MAX_METADATA_BYTES) {
+            throw Refusal.invalid("metadata is larger than the limit of 8 KiB, its names included");
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.tideline.domain.shape;
 
+import static dev.tideline.domain.event.Names.required;
+
 import dev.tideline.domain.event.Names;
 import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.Operation;
@@ -8,16 +10,14 @@ import dev.tideline.v1.CreateChannelRequest;
 import dev.tideline.v1.GrantRequest;
 import dev.tideline.v1.Permission;
 import dev.tideline.v1.PutBrandRequest;
-import dev.tideline.v1.PutRecordRequest;
 import dev.tideline.v1.PutWorkspaceRequest;
 import dev.tideline.v1.RevokeRequest;
 import dev.tideline.v1.UpdateChannelRequest;
 import dev.tideline.v1.UpdateServerRequest;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** The shape of every operation but Publish. The switch has no default, so a new operation must say what it checks. */
+/** The shape of every operation. The switch has no default, so a new operation must say what it checks. */
 public final class RequestShape {
     private static final int MAX_NAME = 256;
     private static final int MAX_PROSE = 4000;
@@ -64,12 +64,14 @@ public final class RequestShape {
             case GRANT -> () -> check(op.getGrantBuilder());
             case REVOKE -> () -> check(op.getRevokeBuilder());
             case PUBLISH -> () -> op.setPublish(EventShape.canonical(op.getPublish()));
-            case PUT_RECORD -> () -> check(op.getPutRecordBuilder());
-            case DELETE_RECORD ->
-                () -> checkRecord(
-                        op.getDeleteRecord().getEntity(),
-                        op.getDeleteRecord().getId(),
-                        op.getDeleteRecord().getExpectedVersion());
+            case APPEND -> () -> op.setAppend(HistoryShape.canonical(op.getAppend()));
+            case ERASE_OBJECT ->
+                () -> Names.checkLength(
+                        "object_id",
+                        required("object_id", op.getEraseObject().getObjectId()),
+                        EventShape.MAX_ID_LENGTH);
+            case PUT_RECORD -> () -> op.setPutRecord(RecordShape.canonical(op.getPutRecord()));
+            case DELETE_RECORD -> () -> op.setDeleteRecord(RecordShape.canonical(op.getDeleteRecord()));
             case ADD_MEMBER ->
                 () -> {
                     checkMember(
@@ -150,7 +152,8 @@ public final class RequestShape {
                     Names.checkLength(
                             "emoji", required("emoji", op.getRemoveReaction().getEmoji()), MAX_REACTION);
                 };
-            case MARK_READ -> () -> notNegative("seq", op.getMarkRead().getSeq());
+            case MARK_READ ->
+                () -> Names.checkNotNegative("seq", op.getMarkRead().getSeq());
             case REQUEST_NOT_SET -> () -> {};
         };
     }
@@ -196,16 +199,6 @@ public final class RequestShape {
                 .setBrandId(Names.optionalUuid("brand_id", request.getBrandId()));
     }
 
-    private static void check(PutRecordRequest.Builder request) {
-        checkRecord(request.getEntity(), request.getId(), request.getExpectedVersion());
-        Stream.of(".created", ".updated", ".deleted")
-                .forEach(verb -> EventTypes.checkNotReserved("entity", request.getEntity() + verb));
-        JsonDocuments.check("fields", request.getFields());
-        EventShape.checkOneScope(request.getWorkspaceId(), request.getBrandId(), request.getMemberId());
-        request.setWorkspaceId(Names.optionalUuid("workspace_id", request.getWorkspaceId()))
-                .setBrandId(Names.optionalUuid("brand_id", request.getBrandId()));
-    }
-
     private static void check(CreateChannelRequest request) {
         notBlank("name", request.getName(), MAX_NAME);
         Names.checkLength("topic", request.getTopic(), MAX_PROSE);
@@ -226,13 +219,6 @@ public final class RequestShape {
         if (workspaceId.isEmpty() == brandId.isEmpty()) {
             throw Refusal.invalid("give exactly one of workspace_id and brand_id");
         }
-    }
-
-    private static void checkRecord(String entity, String id, long expectedVersion) {
-        Names.checkEntity(entity);
-
-        Names.checkLength("id", required("id", id), EventShape.MAX_ID_LENGTH);
-        notNegative("expected_version", expectedVersion);
     }
 
     private static void checkMember(String id, String displayName, Permission permission) {
@@ -268,18 +254,5 @@ public final class RequestShape {
         if (BLANK.matcher(text).matches()) {
             throw Refusal.invalid(field + " must not be blank");
         }
-    }
-
-    private static void notNegative(String field, long value) {
-        if (value < 0) {
-            throw Refusal.invalid(field + " must not be negative");
-        }
-    }
-
-    private static String required(String field, String value) {
-        if (value.isEmpty()) {
-            throw Refusal.invalid(field + " is required");
-        }
-        return value;
     }
 }

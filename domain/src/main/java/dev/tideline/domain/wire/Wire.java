@@ -1,8 +1,11 @@
 package dev.tideline.domain.wire;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** Decodes protobuf that Tideline itself wrote, where a failure means corruption and not a caller's mistake. */
@@ -27,5 +30,18 @@ public final class Wire {
         } catch (InvalidProtocolBufferException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** With each map in the order of its keys, so that equal messages give equal bytes. */
+    public static byte[] encodeInOrder(MessageLite message) {
+        byte[] bytes = new byte[message.getSerializedSize()];
+        CodedOutputStream out = CodedOutputStream.newInstance(bytes);
+        out.useDeterministicSerialization();
+        try {
+            message.writeTo(out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes;
     }
 }

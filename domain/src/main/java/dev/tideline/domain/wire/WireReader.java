@@ -17,6 +17,16 @@ public final class WireReader {
         end = offset + length;
     }
 
+    /** Where a message's fields from a number on start, if they are in order. */
+    public static int offsetOf(byte[] message, int from, int number) {
+        WireReader fields = new WireReader(message, from, message.length - from);
+        int field;
+        do {
+            field = fields.next();
+        } while (field != 0 && field < number);
+        return fields.fieldOffset();
+    }
+
     /** Moves to the next field, and returns its number: 0 when there is none. */
     public int next() {
         fieldOffset = at;

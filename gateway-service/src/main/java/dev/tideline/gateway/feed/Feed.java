@@ -2,7 +2,6 @@ package dev.tideline.gateway.feed;
 
 import dev.tideline.domain.event.EventId;
 import dev.tideline.gateway.consistency.Consistency;
-import dev.tideline.gateway.log.Watch;
 import dev.tideline.internal.Caller;
 import dev.tideline.kafka.Windows;
 import dev.tideline.transport.capacity.Workers;
@@ -59,23 +58,13 @@ public final class Feed {
             }
             Duration wait =
                     Duration.ofMillis(Math.max(0, Math.min(leftMs, caller.getExpiresAtMs() - clock.millis())) + 1);
-            return news(position, query)
+            return position.log()
+                    .watchers()
+                    .news(query.selection(position.view()), position.seq())
                     .timeout(wait, Mono.empty())
                     // The tailer, which wakes it, must not be kept busy.
                     .then(workers.run(caller.getTenant(), () -> deadlineNanos))
                     .flatMap(deadline -> list(caller, query, deadline));
-        });
-    }
-
-    private static Mono<Void> news(Consistency.Position position, FeedQuery query) {
-        return Mono.create(sink -> {
-            Watch watch =
-                    position.log().watchers().add(query.selection(position.view()), position.seq(), sink::success);
-            sink.onDispose(watch::cancel);
-            Watch.News news = watch.look();
-            if (news.firstPending() != Watch.NOTHING || news.ending() != null) {
-                sink.success();
-            }
         });
     }
 

@@ -2,10 +2,10 @@ package dev.tideline.gateway.feed;
 
 import dev.tideline.domain.event.EventId;
 import dev.tideline.domain.event.Names;
+import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
-import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.ViewQuery;
 import dev.tideline.transport.http.Parameters;
 import java.time.Duration;

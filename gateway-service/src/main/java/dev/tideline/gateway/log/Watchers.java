@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** A tenant's open readers, so that an event wakes only its audience. The head moves under the same lock as their access. */
 public final class Watchers {
@@ -75,6 +76,18 @@ public final class Watchers {
             remove(watch);
         }
         return watch;
+    }
+
+    /** Completes, perhaps on the tailer's thread, once there may be something for a long poll whose view is as of a seq. */
+    public Mono<Void> news(Selection selection, long viewSeq) {
+        return Mono.create(sink -> {
+            Watch watch = add(selection, viewSeq, sink::success);
+            sink.onDispose(watch::cancel);
+            Watch.News news = watch.look();
+            if (news.firstPending() != Watch.NOTHING || news.ending() != null) {
+                sink.success();
+            }
+        });
     }
 
     public synchronized int size() {

@@ -3,10 +3,12 @@ package dev.tideline.gateway.mcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.Descriptors.MethodDescriptor;
+import com.google.protobuf.Message;
 import dev.tideline.domain.failure.Code;
 import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.feed.Feed;
 import dev.tideline.gateway.feed.FeedQuery;
+import dev.tideline.gateway.reads.HistoryPolls;
 import dev.tideline.gateway.reads.Reads;
 import dev.tideline.gateway.schema.Api;
 import dev.tideline.internal.Caller;
@@ -30,7 +32,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;
 
-/** {@code events_list}, and a tool for each Get and List of ServerService: GetRecords is {@code records_get}. */
+/** {@code events_list}, and a tool for each Get, List and Read of ServerService: GetRecords is {@code records_get}. */
 record Tools(Api api, Feed feed, Reads reads) {
     private static final String FEED = "events_list";
 
@@ -41,7 +43,7 @@ record Tools(Api api, Feed feed, Reads reads) {
         return Stream.concat(
                         Stream.of(feedTool()),
                         Reads.service().getMethods().stream()
-                                .filter(method -> method.getName().matches("(Get|List).+"))
+                                .filter(method -> method.getName().matches("(Get|List|Read).+"))
                                 .map(this::readTool))
                 .toList();
     }
@@ -67,15 +69,17 @@ record Tools(Api api, Feed feed, Reads reads) {
                 .split("_", 2);
         Api.Call call = api.call(method.getName());
         Reads.Read read = reads.of(method);
-        return tool(
-                verbAndNoun[1] + "_" + verbAndNoun[0],
-                call,
-                api.inlined(call.input()),
-                (caller, arguments) -> read.handler()
-                        .apply(
-                                caller,
-                                ProtoJson.parse(JsonMapper.shared().writeValueAsBytes(arguments), read.prototype()))
-                        .map(wire -> new String(ProtoJson.print(method.getOutputType(), limited(wire)), UTF_8)));
+        ObjectNode input = api.inlined(call.input());
+        input.withObjectProperty("properties").remove("waitSeconds");
+        return tool(verbAndNoun[1] + "_" + verbAndNoun[0], call, input, (caller, arguments) -> {
+            Message request = ProtoJson.parse(JsonMapper.shared().writeValueAsBytes(arguments), read.prototype());
+            if (HistoryPolls.waits(request)) {
+                throw Refusal.invalid("a tool answers at once, so it takes no wait_seconds");
+            }
+            return read.handler()
+                    .apply(caller, request)
+                    .map(wire -> new String(ProtoJson.print(method.getOutputType(), limited(wire)), UTF_8));
+        });
     }
 
     private AsyncToolSpecification tool(

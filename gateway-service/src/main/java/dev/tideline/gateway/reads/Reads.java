@@ -21,6 +21,7 @@ import dev.tideline.v1.GetStateRequest;
 import dev.tideline.v1.GetStateResponse;
 import dev.tideline.v1.IssueTokenRequest;
 import dev.tideline.v1.IssueTokenResponse;
+import dev.tideline.v1.ReadEventsRequest;
 import dev.tideline.v1.SendTypingRequest;
 import dev.tideline.v1.SetPresenceRequest;
 import java.time.Clock;
@@ -37,6 +38,7 @@ public final class Reads {
     private static final int MAX_TTL_SECONDS = 86_400;
 
     private final Consistency consistency;
+    private final HistoryPolls history;
     private final Signals signals;
     private final Optional<SigningSecret> secret;
     private final Clock clock;
@@ -47,6 +49,7 @@ public final class Reads {
     public Reads(Consistency consistency, Signals signals, AuthSettings auth, Clock clock) {
         this.consistency = consistency;
         this.signals = signals;
+        history = new HistoryPolls(consistency, clock);
         this.clock = clock;
         secret = auth.signingSecret();
     }
@@ -59,6 +62,10 @@ public final class Reads {
     public Read of(MethodDescriptor method) {
         return switch (method.getName()) {
             case "GetState" -> new Read(GetStateRequest.getDefaultInstance(), (caller, request) -> state(caller));
+            case "ReadEvents" ->
+                new Read(
+                        ReadEventsRequest.getDefaultInstance(),
+                        (caller, request) -> history.read(caller, (ReadEventsRequest) request));
             case "IssueToken" ->
                 new Read(
                         IssueTokenRequest.getDefaultInstance(),

@@ -25,7 +25,11 @@ public record ServerRoutes(Procedures procedures, Reads reads, Subscriptions sub
                             call.caller(), (SubscribeRequest) request, EnvelopedFormats.of(encoding)));
         }
         Reads.Read read = reads.of(method);
-        return procedures.unary(
-                method, read.prototype(), (call, request) -> read.handler().apply(call.caller(), request));
+        return procedures.unary(method, read.prototype(), (call, request) -> {
+            if (HistoryPolls.waits(request)) {
+                call.admission().checkRoomToLast();
+            }
+            return read.handler().apply(call.caller(), request);
+        });
     }
 }

@@ -52,6 +52,9 @@ final class TypeSchemas {
     }
 
     ObjectNode of(FieldDescriptor field) {
+        if (field.isMapField()) {
+            return described(typed("object").set("additionalProperties", typed("string")), comments.on(field));
+        }
         ObjectNode value = switch (field.getType()) {
             case STRING -> typed("string");
             case BOOL -> typed("boolean");

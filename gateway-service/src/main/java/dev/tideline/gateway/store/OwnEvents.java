@@ -50,7 +50,8 @@ final class OwnEvents {
                     ACCESS_REVOKED,
                     TOKENS_REVOKED,
                     MEMBER_UNBANNED,
-                    MEMBER_ERASED -> frame.setChange(Change.getDefaultInstance());
+                    MEMBER_ERASED,
+                    OBJECT_ERASED -> frame.setChange(Change.getDefaultInstance());
         };
     }
 
@@ -119,7 +120,8 @@ final class OwnEvents {
                     MESSAGE_CREATED,
                     MESSAGE_UPDATED,
                     MESSAGE_DELETED,
-                    READ_STATE_UPDATED -> route;
+                    READ_STATE_UPDATED,
+                    OBJECT_ERASED -> route;
         };
     }
 }

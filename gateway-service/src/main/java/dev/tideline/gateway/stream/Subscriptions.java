@@ -1,12 +1,12 @@
 package dev.tideline.gateway.stream;
 
 import dev.tideline.domain.event.TokenRules;
+import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.signal.Signals;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
-import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.ViewQuery;
 import dev.tideline.transport.http.OpenResponse;

@@ -1,6 +1,7 @@
 package dev.tideline.gateway.view;
 
 import dev.tideline.domain.event.Reader;
+import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.v1.Audience;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.tideline.gateway.view;
 
 import dev.tideline.domain.event.MemberSets;
+import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.v1.Audience;
-import java.util.ArrayList;
 import java.util.List;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
@@ -14,9 +14,6 @@ public final class Terms {
     static final String CROWD = "n*";
 
     private static final int CROWD_SIZE = 64;
-
-    /** A type may have 64 words, and each prefix that is indexed is a row to write. */
-    private static final int PREFIX_WORDS = 3;
 
     private Terms() {}
 
@@ -38,13 +35,10 @@ public final class Terms {
         };
     }
 
-    /** The type itself, and the shorter of the {@code prefix.*} that match it. */
     public static List<String> ofType(String type) {
-        List<String> terms = new ArrayList<>(List.of("t" + type));
-        for (int dot = type.indexOf('.'); dot >= 0 && terms.size() <= PREFIX_WORDS; dot = type.indexOf('.', dot + 1)) {
-            terms.add("t" + type.substring(0, dot) + ".*");
-        }
-        return terms;
+        return TypePatterns.indexedFor(type).stream()
+                .map(pattern -> "t" + pattern)
+                .toList();
     }
 
     public static String channel(String id) {

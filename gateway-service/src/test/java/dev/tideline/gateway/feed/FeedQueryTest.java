@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tideline.domain.event.EventId;
+import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.domain.failure.Code;
 import dev.tideline.domain.failure.Refusal;
-import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.ViewQuery;
 import dev.tideline.transport.http.Parameters;
 import java.time.Duration;

@@ -3,10 +3,10 @@ package dev.tideline.gateway.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tideline.domain.event.MemberSets;
+import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
-import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.ChannelAccess;
 import dev.tideline.internal.View;

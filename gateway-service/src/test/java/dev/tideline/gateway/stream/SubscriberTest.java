@@ -2,13 +2,13 @@ package dev.tideline.gateway.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.domain.failure.Code;
 import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.log.ScratchLog;
 import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
-import dev.tideline.gateway.view.TypePatterns;
 import dev.tideline.internal.View;
 import dev.tideline.transport.capacity.SharedBudget;
 import dev.tideline.transport.capacity.Workers;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import dev.tideline.domain.failure.Refusal;
+import dev.tideline.domain.shape.EventShape;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Reply;
@@ -85,7 +86,7 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
     public Mono<OperationResponse> append(Operation operation) {
         String tenant = operation.getCaller().getTenant();
         ByteString encoded = operation.toByteString();
-        int events = operation.getPublish().getEventsCount();
+        int events = EventShape.countIn(operation);
         return Mono.<Reply>create(caller -> {
                     if (!partitions
                             .get(log.partitionOf(tenant))

@@ -6,10 +6,10 @@ import dev.tideline.v1.Envelope;
 import dev.tideline.v1.NewEvent;
 
 /**
- * Encodes the envelopes of one Publish without building them, as nothing applies them. What neighbours tend to share
+ * Encodes the envelopes of one Publish or Append without building them, as nothing applies them. What neighbours tend to share
  * comes first, which compresses well.
  */
-final class PublishedEnvelopes {
+public final class PublishedEnvelopes {
     private final Envelope usual;
     private final byte[] common;
     private final byte[] usualActor;
@@ -54,10 +54,17 @@ final class PublishedEnvelopes {
         if (!event.getPayload().isEmpty()) {
             out.string(Envelope.PAYLOAD_FIELD_NUMBER, event.getPayload());
         }
+        if (event.getMetadataCount() > 0) {
+            out.raw(Envelope.newBuilder()
+                    .putAllMetadata(event.getMetadataMap())
+                    .build()
+                    .toByteArray());
+        }
         return new SavedEvent(usual, seq, event.getType(), out.toArray(), bulkOffset);
     }
 
-    private static String given(String value, String otherwise) {
+    /** An event's field, or the operation's if the event left it out. */
+    public static String given(String value, String otherwise) {
         return value.isEmpty() ? otherwise : value;
     }
 }

@@ -1,35 +1,40 @@
 package dev.tideline.projector.access;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.tideline.domain.event.OperationNames;
 import dev.tideline.domain.failure.Code;
 import dev.tideline.domain.failure.Refusal;
 import dev.tideline.projector.step.Step;
+import dev.tideline.v1.Audience;
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.OperationResponse;
 import dev.tideline.v1.PublishRequest;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Publish: business events that change no state here. */
+/** Business events from outside, which no applier sees. */
 public final class Publishing {
-    private Publishing() {}
+    private final Step step;
+    private final PublishedEnvelopes envelopes;
+    private final Map<Target, Written> audiences = new HashMap<>();
 
     private record Target(String workspaceId, String brandId, String memberId) {}
 
+    @SuppressWarnings("ArrayRecordComponent") // Nothing changes or compares it.
+    private record Written(Audience audience, byte[] encoded) {}
+
+    public Publishing(Step step) {
+        this.step = step;
+        envelopes = new PublishedEnvelopes(step.template());
+    }
+
     public static OperationResponse.Builder publish(Step step, PublishRequest request) {
         long firstSeq = step.nextSeq();
-        Map<Target, byte[]> audiences = new HashMap<>();
-        PublishedEnvelopes envelopes = new PublishedEnvelopes(step.template());
+        Publishing publishing = new Publishing(step);
         for (int index = 0; index < request.getEventsCount(); index++) {
-            NewEvent event = request.getEvents(index);
             try {
-                byte[] audience = audiences.computeIfAbsent(
-                        new Target(event.getWorkspaceId(), event.getBrandId(), event.getMemberId()),
-                        target -> ScopeAccess.writable(
-                                        step.viewer(), target.workspaceId(), target.brandId(), target.memberId())
-                                .toByteArray());
-                checkAttribution(step, event);
-                step.emitEncoded(envelopes.encode(event, audience, step.nextSeq()));
+                publishing.checkAccess(request.getEvents(index));
+                publishing.emit(request.getEvents(index));
             } catch (Refusal refusal) {
                 throw refusal.within("events[" + index + "]: ");
             }
@@ -37,16 +42,34 @@ public final class Publishing {
         return Step.response().setFirstSeq(firstSeq);
     }
 
-    private static void checkAttribution(Step step, NewEvent event) {
-        boolean attributed = event.hasActor()
-                || !event.getDoor().isEmpty()
-                || !event.getPlane().isEmpty();
-        if (attributed && !step.viewer().isStaff()) {
+    public void checkAccess(NewEvent event) {
+        var unused = audienceOf(event);
+        if (step.viewer().isStaff()) {
+            return;
+        }
+        if (event.hasActor() || !event.getDoor().isEmpty() || !event.getPlane().isEmpty()) {
             throw Code.PERMISSION_DENIED.because("only a staff token may set actor, door or plane");
         }
-        if (!step.viewer().isStaff() && OperationNames.isReserved(event.getOperation())) {
+        if (OperationNames.isReserved(event.getOperation())) {
             throw Code.PERMISSION_DENIED.because("operation " + Refusal.quote(event.getOperation())
                     + " is one of Tideline's own, and only a staff token may give it");
         }
+    }
+
+    /** Emits an event that has passed {@link #checkAccess}, and returns its audience. */
+    @CanIgnoreReturnValue
+    public Audience emit(NewEvent event) {
+        Written written = audienceOf(event);
+        step.emitEncoded(envelopes.encode(event, written.encoded(), step.nextSeq()));
+        return written.audience();
+    }
+
+    private Written audienceOf(NewEvent event) {
+        return audiences.computeIfAbsent(
+                new Target(event.getWorkspaceId(), event.getBrandId(), event.getMemberId()), target -> {
+                    Audience audience = ScopeAccess.writable(
+                            step.viewer(), target.workspaceId(), target.brandId(), target.memberId());
+                    return new Written(audience, audience.toByteArray());
+                });
     }
 }

@@ -9,6 +9,7 @@ import dev.tideline.projector.state.Scopes;
 import dev.tideline.projector.visibility.Viewer;
 import dev.tideline.storage.Key;
 import dev.tideline.v1.Audience;
+import dev.tideline.v1.Match;
 
 /** What a viewer may do with a business scope. */
 public final class ScopeAccess {
@@ -44,6 +45,21 @@ public final class ScopeAccess {
         if (!brandId.isEmpty()) {
             seen(viewer, "", brandId);
         }
+    }
+
+    /** The audience of the one scope that a match names, of which the viewer must see something. A former member's passes. */
+    public static Audience matched(Viewer viewer, Match match) {
+        checkFilters(viewer, match.getWorkspaceId(), match.getBrandId());
+        String memberId = match.getMemberId();
+        if (memberId.isEmpty()) {
+            return Scopes.audience(Scopes.row(viewer.state(), match.getWorkspaceId(), match.getBrandId())
+                    .orEmpty());
+        }
+        boolean exists = Members.row(viewer.state(), memberId).exists();
+        if (!exists || !viewer.sees(Audiences.self(memberId))) {
+            throw Hidden.notFound("member", memberId, exists);
+        }
+        return Audiences.self(memberId);
     }
 
     /** Whether the viewer sees the scope or, of a workspace, any brand. */

@@ -2,6 +2,7 @@ package dev.tideline.projector.engine;
 
 import dev.tideline.domain.event.OwnType;
 import dev.tideline.projector.cascade.Cascades;
+import dev.tideline.projector.history.HistoryErasures;
 import dev.tideline.projector.message.Messages;
 import dev.tideline.projector.record.Records;
 import dev.tideline.projector.state.Channels;
@@ -29,6 +30,9 @@ final class Appliers {
         } else if (event.hasRecord()) {
             Records.apply(edit, event);
         }
+        if (event.hasErasure()) {
+            HistoryErasures.take(edit, event);
+        }
     }
 
     private static BiConsumer<Edit, Envelope> applierOf(OwnType type) {
@@ -54,6 +58,8 @@ final class Appliers {
             case MESSAGE_CREATED -> Messages::applyCreated;
             case MESSAGE_UPDATED -> Messages::applyUpdated;
             case MESSAGE_DELETED -> Cascades::messageDeleted;
+            // Its erasure order is all that it does.
+            case OBJECT_ERASED -> (edit, event) -> {};
             case READ_STATE_UPDATED -> Unread::applyReadState;
         };
     }

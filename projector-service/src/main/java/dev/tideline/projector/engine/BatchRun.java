@@ -9,6 +9,7 @@ import dev.tideline.internal.JobId;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.Operation.RequestCase;
 import dev.tideline.internal.Reply;
+import dev.tideline.projector.history.Appending;
 import dev.tideline.projector.repeat.IdempotencyKey;
 import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.IdempotencyRow;
@@ -266,12 +267,15 @@ final class BatchRun {
 
     /** Only the decision knows what access an operation needs, so a repeat is decided again and then undone. */
     private void checkAccess(Step step, Operation operation) {
+        if (operation.hasAppend()) {
+            Appending.checkRepeat(step, operation.getAppend());
+            return;
+        }
         try {
             Decisions.decide(step, operation);
         } catch (Refusal refusal) {
             // Leaving a private channel is what hides it.
-            if (refusal.code() == Code.PERMISSION_DENIED
-                    || (refusal instanceof Hidden && !operation.hasLeaveChannel())) {
+            if (Hidden.deniesAccess(refusal) && !(refusal instanceof Hidden && operation.hasLeaveChannel())) {
                 throw refusal;
             }
         }

@@ -7,6 +7,7 @@ import dev.tideline.projector.access.ScopeDecisions;
 import dev.tideline.projector.cascade.MemberErasure;
 import dev.tideline.projector.channel.ChannelDecisions;
 import dev.tideline.projector.channel.SightChanges;
+import dev.tideline.projector.history.Appending;
 import dev.tideline.projector.member.MemberDecisions;
 import dev.tideline.projector.member.RoleDecisions;
 import dev.tideline.projector.member.TokenDecisions;
@@ -37,6 +38,8 @@ final class Decisions {
             case GRANT -> ScopeDecisions.grant(step, operation.getGrant());
             case REVOKE -> ScopeDecisions.revoke(step, operation.getRevoke());
             case PUBLISH -> Publishing.publish(step, operation.getPublish());
+            case APPEND -> Appending.append(step, operation.getAppend());
+            case ERASE_OBJECT -> Appending.eraseObject(step, operation.getEraseObject());
             case PUT_RECORD -> RecordDecisions.put(step, operation.getPutRecord());
             case DELETE_RECORD -> RecordDecisions.delete(step, operation.getDeleteRecord());
             case ADD_MEMBER -> MemberDecisions.add(step, operation.getAddMember());

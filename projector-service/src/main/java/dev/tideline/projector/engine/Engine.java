@@ -5,7 +5,9 @@ import dev.tideline.internal.Answer;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Query;
 import dev.tideline.internal.Reply;
+import dev.tideline.projector.history.History;
 import dev.tideline.projector.rows.PartitionRow;
+import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.ByteStore;
@@ -84,7 +86,7 @@ public final class Engine {
             run.runJob();
         }
         List<Reply> replies = batch.getOperationsList().stream().map(run::run).toList();
-        extendTails(overlay, run.events());
+        finishTenants(overlay, run.events());
         write(overlay);
         return new Outcome(replies, run.events(), run.hasJobs());
     }
@@ -134,7 +136,7 @@ public final class Engine {
         return !uncommittedTenants.contains(query.getCaller().getTenant());
     }
 
-    private void extendTails(Overlay overlay, List<SavedEvent> events) {
+    private void finishTenants(Overlay overlay, List<SavedEvent> events) {
         Map<String, List<SavedEvent>> byTenant = new LinkedHashMap<>();
         for (SavedEvent event : events) {
             List<SavedEvent> own = byTenant.computeIfAbsent(event.origin().getTenant(), tenant -> new ArrayList<>());
@@ -148,6 +150,12 @@ public final class Engine {
         Budget trimming = Budget.slice(sliceBytes / 2);
         byTenant.forEach((tenant, own) -> {
             if (!own.isEmpty()) {
+                History.joinRows(
+                        overlay,
+                        TenantState.of(
+                                Snapshot.uncharged(overlay),
+                                tenant,
+                                own.get(0).origin().getEpoch()));
                 Tail tail = new Tail(overlay, own.get(0).origin());
                 long addedBytes = tail.extend(own);
                 TailErasures.carryOut(overlay, erasing, own);

@@ -9,6 +9,8 @@ final class OperationKinds {
 
     private static final Set<RequestCase> TRAFFIC = EnumSet.of(
             RequestCase.PUBLISH,
+            RequestCase.APPEND,
+            RequestCase.ERASE_OBJECT,
             RequestCase.PUT_RECORD,
             RequestCase.DELETE_RECORD,
             RequestCase.SEND_MESSAGE,
@@ -28,6 +30,7 @@ final class OperationKinds {
             RequestCase.SET_MEMBER_ROLES,
             RequestCase.REMOVE_MEMBER,
             RequestCase.ERASE_MEMBER,
+            RequestCase.ERASE_OBJECT,
             RequestCase.REVOKE_TOKENS,
             RequestCase.DELETE_ROLE,
             RequestCase.SET_CHANNEL_ACCESS,

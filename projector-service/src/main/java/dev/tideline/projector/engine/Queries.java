@@ -7,8 +7,10 @@ import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Query;
 import dev.tideline.internal.TokenCutoff;
+import dev.tideline.internal.View;
 import dev.tideline.projector.access.ScopeReads;
 import dev.tideline.projector.channel.ChannelReads;
+import dev.tideline.projector.history.HistoryReads;
 import dev.tideline.projector.member.MemberReads;
 import dev.tideline.projector.message.MessageReads;
 import dev.tideline.projector.record.RecordReads;
@@ -107,6 +109,12 @@ final class Queries {
                         .setRefusedThroughEpochSecond(Revocations.refusedThrough(state, head, id, false))
                         .build();
             }
+            case READ_EVENTS ->
+                HistoryReads.read(
+                        viewer,
+                        viewer.isStaff() ? View.getDefaultInstance() : views.of(viewer, head),
+                        head,
+                        query.getReadEvents());
             case LIST_MESSAGES -> MessageReads.list(viewer, query.getListMessages());
             case GET_MESSAGES -> MessageReads.get(viewer, query.getGetMessages());
             case GET_RECORDS -> RecordReads.get(viewer, head.getSeq(), query.getGetRecords());

@@ -56,7 +56,7 @@ final class Steps {
                 .setDoor(caller.getDoor())
                 .setRequestId(operation.getRequestId())
                 .build();
-        return new Step(viewer, template, commitMs, event -> Appliers.apply(edit, event), events, resumed);
+        return new Step(viewer, template, commitMs, edit, Appliers::apply, events, resumed);
     }
 
     void advance(HeadRow head, Step step, RequestCase request) {

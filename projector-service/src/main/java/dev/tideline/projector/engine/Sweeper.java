@@ -1,5 +1,6 @@
 package dev.tideline.projector.engine;
 
+import dev.tideline.projector.history.HistoryErasures;
 import dev.tideline.projector.repeat.IdempotencyKey;
 import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.Garbage;
@@ -15,6 +16,7 @@ final class Sweeper {
 
     private final Garbage garbage = new Garbage();
     private final TailErasures tails = new TailErasures();
+    private final HistoryErasures history = new HistoryErasures();
 
     /** Where the last pass stopped, so that the next need not step over its tombstones. */
     private Key usesResume = Key.ROOT;
@@ -22,6 +24,7 @@ final class Sweeper {
     /** Each kind of work has its own budget, so that none waits for another. */
     void sweep(Overlay overlay, long nowMs, long sliceBytes) {
         tails.sweep(overlay, Budget.slice(sliceBytes));
+        history.sweep(overlay, Budget.slice(sliceBytes), nowMs);
         garbage.sweep(overlay, Budget.slice(sliceBytes));
         // Keys must go at least as fast as they can come.
         usesResume = IdempotencyKey.sweep(overlay, Budget.slice(2 * sliceBytes), usesResume, nowMs - CLOCK_MARGIN_MS);

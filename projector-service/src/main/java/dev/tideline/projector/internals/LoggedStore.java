@@ -2,18 +2,13 @@ package dev.tideline.projector.internals;
 
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.Merge;
-import dev.tideline.projector.store.StoreFailure;
 import dev.tideline.storage.Key;
-import dev.tideline.storage.Ranges;
+import dev.tideline.storage.Order;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
-import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.ColumnFamilyHandle;
-import org.rocksdb.RocksDB;
-import org.rocksdb.RocksDBException;
 
 /**
  * Writes through Streams' changelog, and reads the database directly, with the uncommitted writes laid over it. Streams'
@@ -21,40 +16,29 @@ import org.rocksdb.RocksDBException;
  */
 final class LoggedStore implements ByteStore {
     private final KeyValueStore<byte[], byte[]> logged;
-    private final RocksDB db;
-    private final ColumnFamilyHandle family;
+    private final CommittedRows committed;
 
     /** A null value is a deletion. A commit replaces the map, as a reader that has the old one may still need it. */
     private volatile NavigableMap<Key, byte @Nullable []> uncommitted = new TreeMap<>();
 
-    LoggedStore(KeyValueStore<byte[], byte[]> logged, RocksDB db, ColumnFamilyHandle family) {
+    LoggedStore(KeyValueStore<byte[], byte[]> logged, CommittedRows committed) {
         this.logged = logged;
-        this.db = db;
-        this.family = family;
+        this.committed = committed;
     }
 
     @Override
     public byte @Nullable [] get(Key key) {
         NavigableMap<Key, byte @Nullable []> changes = uncommitted;
-        try {
-            return changes.containsKey(key) ? changes.get(key) : db.get(family, key.bytes());
-        } catch (RocksDBException e) {
-            throw failure(e);
-        }
+        return changes.containsKey(key) ? changes.get(key) : committed.get(key);
     }
 
     @Override
-    public void scan(Key from, Key to, BiPredicate<Key, byte[]> visitor) {
+    public void scan(Key from, Key to, Order order, BiPredicate<Key, byte[]> visitor) {
         NavigableMap<Key, byte @Nullable []> changes = uncommitted;
         Merge.<byte[]>scan(
-                merged -> {
-                    try {
-                        Ranges.scan(db, family, from, to, merged);
-                    } catch (RocksDBException e) {
-                        throw failure(e);
-                    }
-                },
-                changes.subMap(from, to).keySet(),
+                order,
+                merged -> committed.scan(from, to, order, merged),
+                order.keysOf(changes, from, to),
                 changes::get,
                 visitor);
     }
@@ -68,9 +52,5 @@ final class LoggedStore implements ByteStore {
     /** The database now has every write. */
     void committed() {
         uncommitted = new TreeMap<>();
-    }
-
-    private static StoreFailure failure(RocksDBException cause) {
-        return new StoreFailure(new ProcessorStateException("The projector's store could not be read", cause));
     }
 }

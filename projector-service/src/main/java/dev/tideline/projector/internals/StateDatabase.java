@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tideline.kafka.Topics;
 import dev.tideline.projector.engine.Engine;
+import dev.tideline.projector.history.RewrittenRows;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.Canary;
 import dev.tideline.storage.Compactor;
 import dev.tideline.storage.Key;
-import dev.tideline.storage.Ranges;
+import dev.tideline.storage.Order;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,6 @@ import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.DBOptions;
 import org.rocksdb.RocksDB;
-import org.rocksdb.RocksDBException;
 import org.springframework.util.FileSystemUtils;
 
 /** Streams' own RocksDB store, with the two things that it does not offer: a commit callback, and compaction on demand. */
@@ -74,7 +74,7 @@ public final class StateDatabase extends RocksDBStore {
         if (isStale()) {
             throw new ProcessorStateException(dbDir + " has missed deletions, and will be rebuilt from Kafka");
         }
-        rows = new LoggedStore(logged, database(), requireNonNull(family));
+        rows = new LoggedStore(logged, new CommittedRows(database(), requireNonNull(family)));
         Engine started = engines.apply(rows);
         engine = started;
         return started;
@@ -106,7 +106,11 @@ public final class StateDatabase extends RocksDBStore {
             DBOptions options, ColumnFamilyDescriptor main, ColumnFamilyDescriptor... others) {
         List<ColumnFamilyHandle> families = super.openRocksDB(options, main, others);
         family = families.get(0);
-        compactor = new Compactor(database(), family);
+        ByteStore committed = new CommittedRows(database(), family);
+        compactor = new Compactor(
+                database(),
+                family,
+                (first, last, since) -> RewrittenRows.areSettled(committed, first, last, since.toEpochMilli()));
         openStores.add(this);
         return families;
     }
@@ -139,11 +143,7 @@ public final class StateDatabase extends RocksDBStore {
     }
 
     private void scan(Key prefix, BiPredicate<Key, byte[]> visitor) {
-        try {
-            Ranges.scan(database(), requireNonNull(family), prefix, prefix.end(), visitor);
-        } catch (RocksDBException e) {
-            throw new ProcessorStateException("The projector's store could not be read", e);
-        }
+        new CommittedRows(database(), requireNonNull(family)).scan(prefix, prefix.end(), Order.ASCENDING, visitor);
     }
 
     private RocksDB database() {

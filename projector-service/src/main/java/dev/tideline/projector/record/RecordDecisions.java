@@ -35,6 +35,16 @@ public final class RecordDecisions {
 
     private RecordDecisions() {}
 
+    /** What {@link #put} asks of the caller. */
+    public static void checkAccess(Viewer viewer, PutRecordRequest request) {
+        var unused = writableAudience(viewer, visible(viewer, request.getEntity(), request.getId()), request);
+    }
+
+    /** What {@link #delete} asks of the caller. */
+    public static void checkAccess(Viewer viewer, DeleteRecordRequest request) {
+        var unused = deletable(viewer, request);
+    }
+
     public static OperationResponse.Builder put(Step step, PutRecordRequest request) {
         Records.Found found = visible(step.viewer(), request.getEntity(), request.getId());
         Record.Builder record = Record.newBuilder()
@@ -52,15 +62,13 @@ public final class RecordDecisions {
                                         : found.record().getFields().length())));
         MergePatch patch = new MergePatch(request.getFields());
         Names.checkCount("fields", patch.names().size(), MAX_CHANGED_FIELDS);
+        Audience audience = writableAudience(step.viewer(), found, request);
         if (found == null) {
-            Audience audience = ScopeAccess.writable(
-                    step.viewer(), request.getWorkspaceId(), request.getBrandId(), request.getMemberId());
             checkVersion(request.hasExpectedVersion(), request.getExpectedVersion(), 0);
             long version = Records.firstVersion(step.state(), request.getEntity(), request.getId(), step.nextSeq());
             return save(step, "created", record.setVersion(version).setFields(request.getFields()), audience, patch);
         }
         Record before = found.record();
-        ScopeAccess.requireWrite(step.viewer(), found.audience());
         checkVersion(request.hasExpectedVersion(), request.getExpectedVersion(), before.getVersion());
         if (!scopeIds(record).equals(List.of("", "", "")) && !scopeIds(record).equals(scopeIds(before.toBuilder()))) {
             throw Code.FAILED_PRECONDITION.because("a record's scope is fixed at its creation");
@@ -79,11 +87,7 @@ public final class RecordDecisions {
     }
 
     public static OperationResponse.Builder delete(Step step, DeleteRecordRequest request) {
-        Records.Found found = visible(step.viewer(), request.getEntity(), request.getId());
-        if (found == null) {
-            throw Hidden.notFound("record", request.getId(), false);
-        }
-        ScopeAccess.requireWrite(step.viewer(), found.audience());
+        Records.Found found = deletable(step.viewer(), request);
         checkVersion(
                 request.hasExpectedVersion(),
                 request.getExpectedVersion(),
@@ -109,6 +113,23 @@ public final class RecordDecisions {
             }
         }
         return true;
+    }
+
+    private static Audience writableAudience(Viewer viewer, Records.@Nullable Found found, PutRecordRequest request) {
+        if (found == null) {
+            return ScopeAccess.writable(viewer, request.getWorkspaceId(), request.getBrandId(), request.getMemberId());
+        }
+        ScopeAccess.requireWrite(viewer, found.audience());
+        return found.audience();
+    }
+
+    private static Records.Found deletable(Viewer viewer, DeleteRecordRequest request) {
+        Records.Found found = visible(viewer, request.getEntity(), request.getId());
+        if (found == null) {
+            throw Hidden.notFound("record", request.getId(), false);
+        }
+        ScopeAccess.requireWrite(viewer, found.audience());
+        return found;
     }
 
     private static Records.@Nullable Found visible(Viewer viewer, String entity, String id) {

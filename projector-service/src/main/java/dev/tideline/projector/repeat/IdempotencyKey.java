@@ -17,6 +17,7 @@ import dev.tideline.projector.store.Snapshot;
 import dev.tideline.projector.store.Table;
 import dev.tideline.storage.Key;
 import dev.tideline.v1.OperationResponse;
+import dev.tideline.v1.Record;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,10 +78,10 @@ public final class IdempotencyKey {
             if (key.compareTo(expiredBefore) >= 0) {
                 return false;
             }
-            Stream.of(use.getWholeResponseKey(), use.getKeptKey())
+            Stream.concat(Stream.of(use.getWholeResponseKey(), use.getKeptKey()), use.getKeptRecordKeysList().stream())
                     .filter(kept -> !kept.isEmpty())
                     .forEach(kept -> expired.add(new Key(kept.toByteArray())));
-            budget.charge(Budget.EVENT);
+            budget.charge(Budget.EVENT * (1L + use.getKeptRecordKeysCount()));
             return expired.add(key) && !budget.isSpent();
         });
         expired.forEach(key -> overlay.delete(key, budget));
@@ -131,6 +132,12 @@ public final class IdempotencyKey {
                 .setResponse(KeptResponses.withoutContent(response));
         if (reply.hasFailure()) {
             use.setFailure(reply.getFailure());
+        } else if (response.getRecordsCount() > 0) {
+            for (Record record : response.getRecordsList()) {
+                use.addKeptRecordKeys(ByteString.copyFrom(
+                        KeptResponses.keep(overlay, state, KeptResponses.partOf(response, record), slot.key(), today())
+                                .bytes()));
+            }
         } else if (use.getResponse().getSerializedSize() != response.getSerializedSize()) {
             Key kept = KeptResponses.keep(overlay, state, response, slot.key(), today());
             use.setKeptKey(ByteString.copyFrom(kept.bytes()));

@@ -12,7 +12,6 @@ import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.Garbage;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.Slot;
-import dev.tideline.projector.store.Snapshot;
 import dev.tideline.projector.store.Table;
 import dev.tideline.storage.Key;
 import dev.tideline.v1.Audience;
@@ -73,7 +72,7 @@ public final class KeptResponses {
     static Key keep(Overlay overlay, TenantState state, OperationResponse response, Key use, long day) {
         // Which base there is depends on the sweeper, so the charge does not.
         state.budget().charge(Budget.EVENT + 2L * response.getSerializedSize());
-        Slot<KeptRow> subject = about(uncharged(state), response);
+        Slot<KeptRow> subject = about(state.uncharged(), response);
         KeptRow.Builder row =
                 KeptRow.newBuilder().setContent(response.toByteString()).setDay(day);
         Key baseKey = response.getSerializedSize() < LARGE_BYTES ? null : baseOf(subject, day);
@@ -92,15 +91,44 @@ public final class KeptResponses {
     /** The response of a key's use, less whatever has been erased since. */
     static OperationResponse whole(TenantState state, IdempotencyRow use) {
         OperationResponse bare = use.getResponse();
-        Key key = new Key(use.getKeptKey().concat(use.getWholeResponseKey()).toByteArray());
+        if (bare.getRecordsCount() == 0) {
+            return whole(
+                    state,
+                    bare,
+                    new Key(use.getKeptKey().concat(use.getWholeResponseKey()).toByteArray()),
+                    use.getKeptKey().isEmpty());
+        }
+        OperationResponse.Builder whole = bare.toBuilder();
+        for (int index = 0; index < bare.getRecordsCount(); index++) {
+            whole.setRecords(
+                    index,
+                    whole(
+                                    state,
+                                    partOf(bare, bare.getRecords(index)),
+                                    new Key(use.getKeptRecordKeys(index).toByteArray()),
+                                    false)
+                            .getRecord());
+        }
+        return whole.build();
+    }
+
+    /** Each of an Append's records is kept as a response of its own, so that each goes with its record. */
+    static OperationResponse partOf(OperationResponse response, Record record) {
+        return OperationResponse.newBuilder()
+                .setSeq(response.getSeq())
+                .setRecord(record)
+                .build();
+    }
+
+    private static OperationResponse whole(TenantState state, OperationResponse bare, Key key, boolean format2) {
         if (key.equals(Key.ROOT) || isAbandoned(state, bare)) {
             return bare;
         }
-        Slot<KeptRow> subject = about(uncharged(state), bare);
+        Slot<KeptRow> subject = about(state.uncharged(), bare);
         if (Garbage.holds(subject, key)) {
             return bare;
         }
-        if (use.getKeptKey().isEmpty()) {
+        if (format2) {
             return Objects.requireNonNullElse(new Slot<>(subject.snapshot(), FORMAT_2, key).find(), bare);
         }
         KeptRow row = subject.moved(key).find();
@@ -126,7 +154,7 @@ public final class KeptResponses {
         } else if (response.hasMember()) {
             bare.getMemberBuilder().clearDisplayName();
         } else {
-            bare.clearChannel().clearRole();
+            bare.clearChannel().clearRole().getRecordsBuilderList().forEach(Record.Builder::clearFields);
         }
         return bare.build();
     }
@@ -162,9 +190,5 @@ public final class KeptResponses {
         return response.hasMessage()
                 ? !Channels.row(state, response.getMessage().getChannelId()).exists()
                 : Scopes.isDeleted(state, record.getWorkspaceId(), record.getBrandId());
-    }
-
-    private static TenantState uncharged(TenantState state) {
-        return new TenantState(Snapshot.uncharged(state.snapshot().rows()), state.space());
     }
 }

@@ -17,6 +17,11 @@ public final class Hidden extends Refusal {
         return exists ? new Hidden(message) : Code.NOT_FOUND.because(message);
     }
 
+    /** Whether a refusal is for the caller's access, and not for the state of things. */
+    public static boolean deniesAccess(Refusal refusal) {
+        return refusal instanceof Hidden || refusal.code() == Code.PERMISSION_DENIED;
+    }
+
     @Override
     public Refusal within(String prefix) {
         return new Hidden(prefix + getMessage());

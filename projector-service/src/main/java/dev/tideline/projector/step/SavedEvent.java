@@ -27,12 +27,12 @@ public record SavedEvent(Envelope origin, long seq, String type, byte[] encoded,
 
     public static SavedEvent of(Envelope event) {
         byte[] encoded = event.toByteArray();
-        WireReader fields = new WireReader(encoded, 0, encoded.length);
-        int field;
-        do {
-            field = fields.next();
-        } while (field != 0 && field < Envelope.PAYLOAD_FIELD_NUMBER);
-        return new SavedEvent(event, event.getSeq(), event.getType(), encoded, fields.fieldOffset());
+        return new SavedEvent(
+                event,
+                event.getSeq(),
+                event.getType(),
+                encoded,
+                WireReader.offsetOf(encoded, 0, Envelope.PAYLOAD_FIELD_NUMBER));
     }
 
     public ByteString withoutBulk() {

@@ -3,6 +3,7 @@ package dev.tideline.projector.step;
 import dev.tideline.domain.event.Epochs;
 import dev.tideline.domain.event.OwnType;
 import dev.tideline.projector.rows.Progress;
+import dev.tideline.projector.state.Edit;
 import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.visibility.Viewer;
@@ -10,6 +11,7 @@ import dev.tideline.v1.Audience;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.OperationResponse;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,8 @@ public final class Step {
     private final Viewer viewer;
     private final Envelope template;
     private final long clockMs;
-    private final Consumer<Envelope> applier;
+    private final Edit edit;
+    private final BiConsumer<Edit, Envelope> applier;
     private final List<SavedEvent> events;
     private final Progress resumed;
     private long head;
@@ -34,9 +37,11 @@ public final class Step {
             Viewer viewer,
             Envelope template,
             long clockMs,
-            Consumer<Envelope> applier,
+            Edit edit,
+            BiConsumer<Edit, Envelope> applier,
             List<SavedEvent> events,
             Progress resumed) {
+        this.edit = edit;
         this.resumed = resumed;
         this.viewer = viewer;
         this.template = template;
@@ -94,11 +99,16 @@ public final class Step {
 
     public void emit(Envelope.Builder event) {
         Envelope built = event.setSeq(nextSeq()).build();
-        applier.accept(built);
+        applier.accept(edit, built);
         emitEncoded(SavedEvent.of(built));
     }
 
-    /** Emits an event that has the next seq, and that changes no state. */
+    /** Runs the applier of events that were emitted encoded. */
+    public void apply(Consumer<Edit> ofEncoded) {
+        ofEncoded.accept(edit);
+    }
+
+    /** Emits an event that has the next seq, without applying it. */
     public void emitEncoded(SavedEvent event) {
         head = event.seq();
         events.add(event);

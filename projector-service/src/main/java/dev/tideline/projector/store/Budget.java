@@ -10,6 +10,9 @@ public final class Budget {
     // What each costs beside its own bytes, as the number of bytes that take as long to decode and copy.
     static final int READ = 300;
     static final int SCAN = 2000;
+    /** A scan of a table whose rows are never deleted, so that it meets no tombstone. */
+    static final int SEEK = 800;
+
     static final int WRITE = 1200;
     public static final int EVENT = 1000;
 

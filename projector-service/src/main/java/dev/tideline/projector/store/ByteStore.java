@@ -1,6 +1,7 @@
 package dev.tideline.projector.store;
 
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ public interface ByteStore {
     byte @Nullable [] get(Key key);
 
     /** Visits the keys in {@code [from, to)} in order, while the visitor returns true. */
-    void scan(Key from, Key to, BiPredicate<Key, byte[]> visitor);
+    void scan(Key from, Key to, Order order, BiPredicate<Key, byte[]> visitor);
 
     /** A null value deletes. */
     void write(Key key, byte @Nullable [] value);

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.MessageLite;
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +36,9 @@ public final class CachedStore implements Rows {
     }
 
     @Override
-    public <V extends MessageLite> void scan(Table<V> table, Key from, Key to, BiPredicate<Key, V> visitor) {
-        store.scan(from, to, (key, value) -> visitor.test(key, table.decoder.apply(value)));
+    public <V extends MessageLite> void scan(
+            Table<V> table, Key from, Key to, Order order, BiPredicate<Key, V> visitor) {
+        store.scan(from, to, order, (key, value) -> visitor.test(key, table.decoder.apply(value)));
     }
 
     byte @Nullable [] encoded(Key key) {

@@ -2,6 +2,7 @@ package dev.tideline.projector.store;
 
 import com.google.protobuf.Empty;
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -19,9 +20,13 @@ public final class Canary {
     private long number;
 
     public Canary(ByteStore store) {
-        number = numbersIn(TABLES.get(0), (prefix, visitor) -> store.scan(prefix, prefix.end(), visitor)).stream()
-                .findFirst()
-                .orElse(0L);
+        number =
+                numbersIn(
+                                TABLES.get(0),
+                                (prefix, visitor) -> store.scan(prefix, prefix.end(), Order.ASCENDING, visitor))
+                        .stream()
+                        .findFirst()
+                        .orElse(0L);
     }
 
     /** {@code scan} visits a store's rows below a prefix. */

@@ -1,6 +1,7 @@
 package dev.tideline.projector.store;
 
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import java.util.Iterator;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -10,13 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A scan of stored rows, with changes that are held in memory slipped in between them. */
 public final class Merge<V> {
+    private final Order order;
     private final Iterator<Key> changed;
     private final Function<Key, @Nullable V> changedRow;
     private final BiPredicate<Key, V> visitor;
     private @Nullable Key pending;
     private boolean wanted = true;
 
-    private Merge(Iterator<Key> changed, Function<Key, @Nullable V> changedRow, BiPredicate<Key, V> visitor) {
+    private Merge(
+            Order order, Iterator<Key> changed, Function<Key, @Nullable V> changedRow, BiPredicate<Key, V> visitor) {
+        this.order = order;
         this.changed = changed;
         this.changedRow = changedRow;
         this.visitor = visitor;
@@ -31,11 +35,12 @@ public final class Merge<V> {
      * @param changedRow gives null for a deletion
      */
     public static <V> void scan(
+            Order order,
             Consumer<BiPredicate<Key, V>> stored,
             Set<Key> changed,
             Function<Key, @Nullable V> changedRow,
             BiPredicate<Key, V> visitor) {
-        Merge<V> merge = new Merge<>(changed.iterator(), changedRow, visitor);
+        Merge<V> merge = new Merge<>(order, changed.iterator(), changedRow, visitor);
         stored.accept(merge::takeStored);
         while (merge.wanted && merge.pending != null) {
             merge.takeChanged(merge.pending);
@@ -43,7 +48,7 @@ public final class Merge<V> {
     }
 
     private boolean takeStored(Key key, V row) {
-        while (wanted && pending != null && pending.compareTo(key) < 0) {
+        while (wanted && pending != null && order.puts(pending, key)) {
             takeChanged(pending);
         }
         if (wanted && key.equals(pending)) {

@@ -1,10 +1,15 @@
 package dev.tideline.projector.store;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.MessageLite;
 import dev.tideline.domain.failure.Code;
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -66,6 +71,16 @@ public final class Overlay implements Rows {
         }
     }
 
+    /** Takes the rows that have been put below a slot out again, in order. It cannot be undone. */
+    public <V extends MessageLite> List<Map.Entry<Key, V>> withdraw(Slot<V> slot) {
+        Set<Key> keys = keysBelow(slot.key());
+        List<Map.Entry<Key, V>> rows = keys.stream()
+                .map(key -> Map.entry(key, requireNonNull(find(slot.table(), key))))
+                .toList();
+        keys.clear();
+        return rows;
+    }
+
     public boolean isEmpty() {
         return changes.isEmpty();
     }
@@ -108,10 +123,12 @@ public final class Overlay implements Rows {
     }
 
     @Override
-    public <V extends MessageLite> void scan(Table<V> table, Key from, Key to, BiPredicate<Key, V> visitor) {
+    public <V extends MessageLite> void scan(
+            Table<V> table, Key from, Key to, Order order, BiPredicate<Key, V> visitor) {
         Merge.scan(
-                merged -> store.scan(table, from, to, merged),
-                changes.subMap(from, to).keySet(),
+                order,
+                merged -> store.scan(table, from, to, order, merged),
+                order.keysOf(changes, from, to),
                 key -> find(table, key),
                 visitor);
     }

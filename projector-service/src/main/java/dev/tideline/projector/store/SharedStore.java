@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.MessageLite;
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -130,13 +131,16 @@ public final class SharedStore {
 
         /** No write may come while an iterator is open, so the outermost scan stops for a pause and then starts again. */
         @Override
-        public <V extends MessageLite> void scan(Table<V> table, Key from, Key to, BiPredicate<Key, V> visitor) {
+        public <V extends MessageLite> void scan(
+                Table<V> table, Key from, Key to, Order order, BiPredicate<Key, V> visitor) {
             if (scanning) {
-                seen.scan(table, from, to, visitor);
+                seen.scan(table, from, to, order, visitor);
                 return;
             }
-            Deque<Key> starts = new ArrayDeque<>(List.of(from));
-            while (!starts.isEmpty()) {
+            boolean ascending = order == Order.ASCENDING;
+            Deque<Key> bounds = new ArrayDeque<>(List.of(ascending ? from : to));
+            while (!bounds.isEmpty()) {
+                Key bound = bounds.remove();
                 if (isPauseDue()) {
                     pause();
                 }
@@ -144,9 +148,11 @@ public final class SharedStore {
                 try {
                     seen.scan(
                             table,
-                            starts.remove(),
-                            to,
-                            (key, row) -> visitor.test(key, row) && !(isPauseDue() && starts.add(key.next())));
+                            ascending ? bound : from,
+                            ascending ? to : bound,
+                            order,
+                            (key, row) -> visitor.test(key, row)
+                                    && !(isPauseDue() && bounds.add(ascending ? key.next() : key)));
                 } finally {
                     scanning = false;
                 }

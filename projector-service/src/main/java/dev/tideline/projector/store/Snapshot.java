@@ -2,8 +2,10 @@ package dev.tideline.projector.store;
 
 import com.google.protobuf.MessageLite;
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One consistent state of a partition, and the budget that reading it draws on. */
@@ -31,6 +33,16 @@ public record Snapshot(Rows rows, Budget budget) {
         scan(Table.UNDECODED, from, to, (key, row) -> visitor.test(key));
     }
 
+    /** For rows that the sweeper may shrink, as a second run must be charged the same. */
+    public <V extends MessageLite> void scanWeighed(
+            Table<V> table, Key from, Key to, Order order, ToIntFunction<V> weight, BiPredicate<Key, V> visitor) {
+        budget.charge(Budget.SEEK);
+        rows.scan(table, from, to, order, (key, row) -> {
+            budget.charge(Budget.READ + (long) weight.applyAsInt(row));
+            return visitor.test(key, row);
+        });
+    }
+
     <V extends MessageLite> @Nullable V find(Table<V> table, Key key) {
         V row = rows.find(table, key);
         budget.charge(Budget.READ + (row == null ? 0 : row.getSerializedSize() / (table.cached ? CACHED_SHARE : 1)));
@@ -39,7 +51,7 @@ public record Snapshot(Rows rows, Budget budget) {
 
     <V extends MessageLite> void scan(Table<V> table, Key from, Key to, BiPredicate<Key, V> visitor) {
         budget.charge(Budget.SCAN);
-        rows.scan(table, from, to, (key, row) -> {
+        rows.scan(table, from, to, Order.ASCENDING, (key, row) -> {
             budget.charge(Budget.READ + key.bytes().length + row.getSerializedSize());
             return visitor.test(key, row);
         });

@@ -6,18 +6,25 @@ import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.Cache;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
+import org.rocksdb.IndexType;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 
 /** One block cache for all of a process's stores, so that memory does not grow with their number or size. */
 public final class StateTuning implements RocksDBConfigSetter {
-    private static final Cache BLOCKS = new LRUCache(96L * 1024 * 1024);
+    private static final Cache BLOCKS = new LRUCache(96L * 1024 * 1024, 4, false, 0.5);
 
     @Override
     public void setConfig(String storeName, Options options, Map<String, Object> configs) {
         BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
         options.setTableFormatConfig(table.setBlockCache(BLOCKS)
+                .setBlockSize(8 * 1024)
+                // In parts, so that a miss in a large file loads a few KiB of its index and not all of it.
+                .setIndexType(IndexType.kTwoLevelIndexSearch)
+                .setPartitionFilters(true)
+                .setEnableIndexCompression(false)
                 .setCacheIndexAndFilterBlocks(true)
+                .setCacheIndexAndFilterBlocksWithHighPriority(true)
                 .setPinL0FilterAndIndexBlocksInCache(true));
         // By default RocksDB keeps every file open.
         options.setMaxOpenFiles(256);

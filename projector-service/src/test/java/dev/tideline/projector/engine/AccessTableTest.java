@@ -95,6 +95,13 @@ class AccessTableTest {
             community.staff(
                     "PutRecord", "entity: 'note' id: %s brand_id: %s fields: '{\"ours\":1}'", brand, ids.get(brand));
         }
+        for (String brand : List.of("readable", "closed")) {
+            community.staff(
+                    "Append",
+                    "events {type: 'a.b' object_ids: %s brand_id: %s payload: '{\"ours\":1}'}",
+                    brand,
+                    ids.get(brand));
+        }
         community.staff("Grant", "member_id: 'member' brand_id: %s write: true", ids.get("writable"));
         community.staff("Grant", "member_id: 'member' brand_id: %s", ids.get("readable"));
         community.staff("Grant", "member_id: 'removed' workspace_id: %s write: true", Calls.uuid(1));
@@ -176,11 +183,12 @@ class AccessTableTest {
             default -> method;
         };
         Query query = Calls.query(caller, question, fields);
-        Parser<? extends Message> parser = method.matches("List.*|Get(Messages|Records)") && !method.equals("ListEmoji")
-                ? DynamicMessage.getDefaultInstance(
-                                READS.findMethodByName(method).getOutputType())
-                        .getParserForType()
-                : Empty.parser();
+        Parser<? extends Message> parser =
+                method.matches("List.*|ReadEvents|Get(Messages|Records)") && !method.equals("ListEmoji")
+                        ? DynamicMessage.getDefaultInstance(
+                                        READS.findMethodByName(method).getOutputType())
+                                .getParserForType()
+                        : Empty.parser();
         return projector.read(parser, query);
     }
 

@@ -80,6 +80,29 @@ class ErasedBytesTest {
     }
 
     @Test
+    void eraseObjectTakesBothCopiesOfEachEventThatNamesIt() {
+        append("object_ids: 'x'", DOOMED);
+        append("object_ids: ['y', 'x']", DOOMED);
+        append("object_ids: 'x'", DOOMED.repeat(1000));
+        append("object_ids: ['xy', 'y']", KEPT);
+
+        assertErasedBy(STAFF, "EraseObject", "object_id: 'x'");
+    }
+
+    @Test
+    void aRecordTakesItsPartOfAnAppendsResponseAndLeavesTheRest() {
+        String puts = "put_records {entity: 'note' id: 'a' fields: %s} put_records {entity: 'note' id: 'b' fields: %s}";
+        Operation both = Calls.keyed("both", Calls.operation(STAFF, "Append", puts, document(DOOMED), document(KEPT)));
+        assertThat(projector.call(both)).isEqualTo(projector.call(both));
+
+        assertErasedBy(STAFF, "DeleteRecord", "entity: 'note' id: 'a'");
+
+        assertThat(projector.call(both).getRecordsList())
+                .map(record -> record.getFields())
+                .containsExactly("", document(KEPT));
+    }
+
+    @Test
     void deleteBrandTakesItsNameAndRecords() {
         fillScopes(KEPT);
 
@@ -98,6 +121,7 @@ class ErasedBytesTest {
     void eraseMemberTakesItsNamesFromEveryStay() {
         keyed(STAFF, "UpdateMember", "id: 'al' display_name: %s", DOOMED + " at first");
         keyed(STAFF, "UpdateMember", "id: 'ali' display_name: %s", KEPT);
+        append("member_id: 'al'", DOOMED);
         send("al", channel, DOOMED, "");
         projector.staff("RemoveMember", "id: 'al'");
         keyed(STAFF, "AddMember", "id: 'al' display_name: %s", DOOMED);
@@ -146,6 +170,17 @@ class ErasedBytesTest {
         keyed(STAFF, "Publish", "events {type: 'a.b' brand_id: %s payload: %s}", BRAND, document(DOOMED));
         put("w", "workspace_id: '" + WORKSPACE + "'", inWorkspace);
         put("b", "brand_id: '" + BRAND + "'", DOOMED);
+        append("object_ids: 'x' workspace_id: '" + WORKSPACE + "'", inWorkspace);
+        append("object_ids: 'x' brand_id: '" + BRAND + "'", DOOMED);
+    }
+
+    private void append(String fields, String text) {
+        keyed(
+                STAFF,
+                "Append",
+                "events {type: 'a.b' payload: %s metadata {key: 'k' value: %s} " + fields + "}",
+                document(text),
+                text.substring(0, Math.min(20, text.length())));
     }
 
     private void assertErasedBy(Caller caller, String method, String fields, Object... values) {

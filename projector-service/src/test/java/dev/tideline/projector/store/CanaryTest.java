@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Int32Value;
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -47,7 +48,8 @@ class CanaryTest {
             }
         }
 
-        assertThat(Canary.showsMissedDeletions((prefix, visitor) -> standby.scan(prefix, prefix.end(), visitor)))
+        assertThat(Canary.showsMissedDeletions(
+                        (prefix, visitor) -> standby.scan(prefix, prefix.end(), Order.ASCENDING, visitor)))
                 .isEqualTo(!restored.keySet().equals(truth.keySet()));
     }
 
@@ -62,8 +64,8 @@ class CanaryTest {
                     }
 
                     @Override
-                    public void scan(Key from, Key to, BiPredicate<Key, byte[]> visitor) {
-                        bytes.scan(from, to, visitor);
+                    public void scan(Key from, Key to, Order order, BiPredicate<Key, byte[]> visitor) {
+                        bytes.scan(from, to, order, visitor);
                     }
 
                     @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Int32Value;
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,19 @@ class OverlayTest {
         snapshot.in(table).scan(slot.key(), (key, row) -> visited.add(Map.entry(key, row)) && visited.size() < most);
         assertThat(visited)
                 .isEqualTo(expected.tailMap(slot.key()).entrySet().stream()
+                        .limit(most)
+                        .toList());
+
+        visited.clear();
+        snapshot.scanWeighed(
+                table,
+                snapshot.in(table).key(),
+                slot.key(),
+                Order.DESCENDING,
+                row -> 0,
+                (key, row) -> visited.add(Map.entry(key, row)) && visited.size() < most);
+        assertThat(visited)
+                .isEqualTo(expected.headMap(slot.key(), false).descendingMap().entrySet().stream()
                         .limit(most)
                         .toList());
     }

@@ -1,6 +1,7 @@
 package dev.tideline.projector.store;
 
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Order;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
@@ -17,9 +18,8 @@ public record SortedBytes(NavigableMap<Key, byte[]> rows) implements ByteStore {
     }
 
     @Override
-    public void scan(Key from, Key to, BiPredicate<Key, byte[]> visitor) {
-        var unused =
-                rows.subMap(from, to).entrySet().stream().allMatch(row -> visitor.test(row.getKey(), row.getValue()));
+    public void scan(Key from, Key to, Order order, BiPredicate<Key, byte[]> visitor) {
+        var unused = order.keysOf(rows, from, to).stream().allMatch(key -> visitor.test(key, rows.get(key)));
     }
 
     @Override

@@ -3,9 +3,9 @@ package dev.tideline.cli.demo;
 import dev.tideline.client.Query;
 import dev.tideline.client.TidelineClient;
 import dev.tideline.v1.Actor;
+import dev.tideline.v1.AppendRequest;
 import dev.tideline.v1.GetStateRequest;
 import dev.tideline.v1.NewEvent;
-import dev.tideline.v1.PublishRequest;
 import dev.tideline.v1.PutRecordRequest;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
-/** The shop's business events: orders that are placed, paid for and shipped. */
+/** The shop's orders. Each step appends an event, and changes the order's record in the same operation. */
 final class Orders {
     private static final int MOST_OPEN = 6;
 
@@ -56,46 +56,59 @@ final class Orders {
         Label label = pick(List.of(Label.values()));
         Order order = new Order(latestId(), label, pick(label.goods), false);
         int quantity = random.nextInt(1, 5);
-        staff.operate(record(
-                "order",
-                order.id(),
-                label,
-                String.format(
-                        Locale.ROOT,
-                        "{\"status\":\"placed\",\"item\":\"%s\",\"quantity\":%d,\"total_cents\":%d}",
-                        order.item(),
-                        quantity,
-                        quantity * random.nextInt(20, 180) * 50)));
+        String details = String.format(
+                Locale.ROOT,
+                "\"item\":\"%s\",\"quantity\":%d,\"total_cents\":%d",
+                order.item(),
+                quantity,
+                quantity * random.nextInt(20, 180) * 50);
+        staff.operate(AppendRequest.newBuilder()
+                .addEvents(event("order.placed", order, details))
+                .addPutRecords(status(order, "placed", details))
+                .build());
         open.add(order);
     }
 
     private void pay(Order order) {
-        staff.operate(PublishRequest.newBuilder()
-                .addEvents(NewEvent.newBuilder()
-                        .setType("payment.captured")
+        String details = "\"method\":\"" + pick(List.of("card", "transfer")) + "\"";
+        staff.operate(AppendRequest.newBuilder()
+                .addPutRecords(status(order, "paid", details))
+                .addEvents(event("payment.captured", order, details)
+                        .clearBrandId()
                         .setOperation("payments.capture")
-                        .addObjectIds(order.id())
                         .setWorkspaceId(order.label().workspaceId())
                         .setActor(Actor.newBuilder().setKind("service_account").setId("checkout"))
                         .setDoor("web"))
                 .build());
-        staff.operate(record("order", order.id(), order.label(), "{\"status\":\"paid\"}"));
+
         open.add(new Order(order.id(), order.label(), order.item(), true));
     }
 
     private void ship(Order order) {
+        String details = "\"parcel\":\"P" + random.nextInt(100_000, 1_000_000) + "\"";
         members.apply(Job.DISPATCH)
-                .operate(record(
-                        "order",
-                        order.id(),
-                        order.label(),
-                        "{\"status\":\"shipped\",\"parcel\":\"P" + random.nextInt(100_000, 1_000_000) + "\"}"));
+                .operate(AppendRequest.newBuilder()
+                        .addEvents(event("order.shipped", order, details))
+                        .addPutRecords(status(order, "shipped", details))
+                        .build());
         members.apply(Job.PURCHASING)
                 .operate(record("stock", order.item(), order.label(), "{\"on_hand\":" + random.nextInt(5, 200) + "}"));
     }
 
     private <T> T pick(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
+    }
+
+    private static NewEvent.Builder event(String type, Order order, String details) {
+        return NewEvent.newBuilder()
+                .setType(type)
+                .addObjectIds(order.id())
+                .setBrandId(order.label().brandId())
+                .setPayload("{" + details + "}");
+    }
+
+    private static PutRecordRequest status(Order order, String status, String details) {
+        return record("order", order.id(), order.label(), "{\"status\":\"" + status + "\"," + details + "}");
     }
 
     private static PutRecordRequest record(String entity, String id, Label label, String fields) {

@@ -43,13 +43,15 @@ final class EventJson {
     static @Nullable NewEvent read(JsonParser json, InputText text) {
         long start = json.currentTokenLocation().getCharOffset();
         text.forgetBefore(start);
-        ObjectNode fields = readObject(json, text);
+        ObjectNode fields = readObject(json, text, FIELDS);
         var unused = text.between(start, json.currentLocation().getCharOffset());
         if (fields.has("scope") && fields.path("object").asString("").equals("event")) {
             if (OwnType.of(fields.path("type").asString("")) != null) {
                 return null;
             }
             unwrapFeedItem(fields);
+        } else if (fields.has("seq") && fields.has("atMs")) {
+            unwrapStoredEvent(fields);
         }
         if (fields.hasNonNull(OCCURRED_AT) && fields.get(OCCURRED_AT).isValueNode()) {
             fields.put(
@@ -63,15 +65,22 @@ final class EventJson {
         return event;
     }
 
-    private static ObjectNode readObject(JsonParser json, InputText text) {
-        boolean outermost = json.streamReadContext().getNestingDepth() <= 2;
+    private static ObjectNode readObject(JsonParser json, InputText text, Map<String, String> spellings) {
+        boolean outermost = json.streamReadContext().getNestingDepth() <= 2 && !spellings.isEmpty();
         ObjectNode fields = NODES.objectNode();
         for (String given = json.nextName(); given != null; given = json.nextName()) {
-            String name = FIELDS.getOrDefault(folded(given), given);
+            String name = spellings.getOrDefault(folded(given), given);
             json.nextToken();
-            if (fields.replace(
-                            name, outermost && name.equals("payload") ? readPayload(json, text) : readValue(json, text))
-                    != null) {
+            JsonNode value;
+            if (outermost && name.equals("payload")) {
+                value = readPayload(json, text);
+            } else if (name.equals("metadata") && json.isExpectedStartObjectToken()) {
+                // Its names are the writer's own.
+                value = readObject(json, text, Map.of());
+            } else {
+                value = readValue(json, text);
+            }
+            if (fields.replace(name, value) != null) {
                 throw Refusal.invalid(Refusal.quote(given) + " is given twice");
             }
         }
@@ -80,7 +89,7 @@ final class EventJson {
 
     private static JsonNode readValue(JsonParser json, InputText text) {
         return switch (json.currentToken()) {
-            case START_OBJECT -> readObject(json, text);
+            case START_OBJECT -> readObject(json, text, FIELDS);
             case START_ARRAY -> {
                 ArrayNode items = NODES.arrayNode();
                 while (json.nextToken() != JsonToken.END_ARRAY) {
@@ -140,6 +149,14 @@ final class EventJson {
             item.setAll(data);
         }
         item.remove(List.of("id", "object", "scope", "request_id"));
+    }
+
+    /** What {@code history} prints. */
+    private static void unwrapStoredEvent(ObjectNode event) {
+        if (event.hasNonNull("brand_id")) {
+            event.remove("workspace_id");
+        }
+        event.remove(List.of("seq", "id", "atMs", "requestId", "erased"));
     }
 
     private static String folded(String name) {

@@ -5,6 +5,7 @@ import dev.tideline.client.EventBatch;
 import dev.tideline.client.Query;
 import dev.tideline.client.TidelineClient;
 import dev.tideline.client.TidelineException;
+import dev.tideline.v1.AppendRequest;
 import dev.tideline.v1.GetStateRequest;
 import dev.tideline.v1.OperationResponse;
 import dev.tideline.v1.PublishRequest;
@@ -38,13 +39,15 @@ public final class Upload {
     private final TidelineClient client;
     private final Input input;
     private final UUID inputId;
+    private final boolean append;
     private final Consumer<String> notes;
     private final List<NumberedEvent> unsent = new ArrayList<>();
     private Progress progress = Progress.NONE;
     private long headBefore;
 
     /** Runs with the same {@code identity} double nothing. A note explains a long pause. */
-    public Upload(TidelineClient client, Input input, byte[] identity, Consumer<String> notes) {
+    public Upload(TidelineClient client, Input input, byte[] identity, boolean append, Consumer<String> notes) {
+        this.append = append;
         this.notes = notes;
         this.client = client;
         this.input = input;
@@ -63,7 +66,7 @@ public final class Upload {
     }
 
     private PublishRequest nextBatch() throws IOException {
-        EventBatch batch = new EventBatch();
+        EventBatch batch = append ? EventBatch.forAppend() : new EventBatch();
         // What is left over came from one batch and the event after it, so only that last one can fail to fit.
         for (NumberedEvent leftOver : unsent) {
             if (!batch.offer(leftOver.event())) {
@@ -111,8 +114,13 @@ public final class Upload {
         OperationResponse answer;
         try {
             answer = client.operate(
-                    batch,
-                    "publish-" + inputId + "-" + (unsent.get(0).position().event() - 1));
+                    append
+                            ? AppendRequest.newBuilder()
+                                    .addAllEvents(batch.getEventsList())
+                                    .build()
+                            : batch,
+                    (append ? "append-" : "publish-") + inputId + "-"
+                            + (unsent.get(0).position().event() - 1));
         } catch (TidelineException refusal) {
             if (refusal.code() == ErrorCode.ALREADY_EXISTS) {
                 return false;

@@ -24,15 +24,19 @@ final class JsonPrinter {
     private static final class Field {
         final FieldDescriptor descriptor;
         final FieldDescriptor.Type type;
-        final boolean repeated;
+        final boolean map;
+        final byte[] closing;
         final byte[] opening;
         final @Nullable JsonPrinter nested;
 
         Field(FieldDescriptor descriptor) {
             this.descriptor = descriptor;
             type = descriptor.getType();
-            repeated = descriptor.isRepeated();
-            opening = JsonBytes.literal(",\"" + descriptor.getJsonName() + (repeated ? "\":[" : "\":"));
+            map = descriptor.isMapField();
+            String brackets = !descriptor.isRepeated() ? "" : map ? "{}" : "[]";
+            opening = JsonBytes.literal(
+                    ",\"" + descriptor.getJsonName() + "\":" + brackets.substring(0, brackets.length() / 2));
+            closing = JsonBytes.literal(brackets.substring(brackets.length() / 2));
             nested = type == FieldDescriptor.Type.MESSAGE ? new JsonPrinter(descriptor.getMessageType()) : null;
         }
     }
@@ -61,20 +65,35 @@ final class JsonPrinter {
             if (field == open) {
                 out.raw(',');
             } else {
-                if (open != null && open.repeated) {
-                    out.raw(']');
-                }
+                close(open, out);
                 int comma = open == null ? 1 : 0;
                 out.raw(field.opening, comma, field.opening.length - comma);
                 open = field;
             }
             if (field.type == FieldDescriptor.Type.STRING) {
                 out.string(in.bytes(), in.offset(), in.length());
+            } else if (field.map) {
+                printEntry(in.nested(), out);
             } else {
                 printNonString(field, in, out);
             }
         }
-        (open != null && open.repeated ? out.raw(']') : out).raw('}');
+        close(open, out);
+        out.raw('}');
+    }
+
+    private static void close(@Nullable Field field, JsonBytes out) {
+        if (field != null && field.closing.length > 0) {
+            out.raw(field.closing);
+        }
+    }
+
+    /** Of a map of strings. Both halves are written even when they are empty. */
+    private static void printEntry(WireReader entry, JsonBytes out) {
+        entry.next();
+        out.string(entry.bytes(), entry.offset(), entry.length()).raw(':');
+        entry.next();
+        out.string(entry.bytes(), entry.offset(), entry.length());
     }
 
     private static void printNonString(Field field, WireReader in, JsonBytes out) {

@@ -9,7 +9,10 @@ import dev.tideline.domain.failure.Refusal;
 import java.math.BigDecimal;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -26,7 +29,7 @@ final class JsonReader {
     private JsonReader() {}
 
     /** Reads the members of the object whose start is the current token. */
-    static Message readObject(JsonParser json, Message.Builder builder) {
+    static Message readObject(JsonParser json, Message.Builder builder, ItemCount count) {
         Map<String, FieldDescriptor> fields =
                 FIELDS.computeIfAbsent(builder.getDescriptorForType(), JsonReader::byEitherName);
         long seen = 0;
@@ -44,12 +47,14 @@ final class JsonReader {
             if (json.nextToken() == JsonToken.VALUE_NULL) {
                 continue;
             }
-            if (!field.isRepeated()) {
-                builder.setField(field, readValue(json, builder, field, -1));
+            if (field.isMapField()) {
+                readMap(json, builder, field, count);
+            } else if (!field.isRepeated()) {
+                builder.setField(field, readValue(json, builder, field, -1, count));
             } else if (json.currentToken() == JsonToken.START_ARRAY) {
                 for (int index = 0; json.nextToken() != JsonToken.END_ARRAY; index++) {
-                    ProtoJson.checkListSize(field.getName(), index + 1);
-                    builder.addRepeatedField(field, readValue(json, builder, field, index));
+                    count.add(field, index + 1);
+                    builder.addRepeatedField(field, readValue(json, builder, field, index, count));
                 }
             } else {
                 throw Refusal.invalid(field.getName() + " must be an array");
@@ -58,10 +63,37 @@ final class JsonReader {
         return builder.build();
     }
 
-    private static Object readValue(JsonParser json, Message.Builder parent, FieldDescriptor field, int index) {
+    /** Every map here is of strings. */
+    private static void readMap(JsonParser json, Message.Builder builder, FieldDescriptor field, ItemCount count) {
+        if (!json.isExpectedStartObjectToken()) {
+            throw Refusal.invalid(field.getName() + " must be an object of strings");
+        }
+        List<FieldDescriptor> keyAndValue = field.getMessageType().getFields();
+        Set<String> names = new HashSet<>();
+        for (String name = json.nextName(); name != null; name = json.nextName()) {
+            count.add(field, names.size() + 1);
+            try {
+                if (!names.add(checkedText(name))) {
+                    throw Refusal.invalid("is given twice");
+                }
+                json.nextToken();
+                builder.addRepeatedField(
+                        field,
+                        builder.newBuilderForField(field)
+                                .setField(keyAndValue.get(0), name)
+                                .setField(keyAndValue.get(1), readString(json))
+                                .build());
+            } catch (Refusal refusal) {
+                throw refusal.within(field.getName() + "[" + Refusal.quote(name) + "] ");
+            }
+        }
+    }
+
+    private static Object readValue(
+            JsonParser json, Message.Builder parent, FieldDescriptor field, int index, ItemCount count) {
         boolean nested = field.getType() == FieldDescriptor.Type.MESSAGE && json.isExpectedStartObjectToken();
         try {
-            return nested ? readObject(json, parent.newBuilderForField(field)) : readScalar(json, field);
+            return nested ? readObject(json, parent.newBuilderForField(field), count) : readScalar(json, field);
         } catch (Refusal refusal) {
             throw refusal.within(field.getName() + (index < 0 ? "" : "[" + index + "]") + (nested ? "." : " "));
         }
@@ -87,7 +119,10 @@ final class JsonReader {
         if (json.currentToken() != JsonToken.VALUE_STRING) {
             throw Refusal.invalid("must be a string");
         }
-        String text = json.getString();
+        return checkedText(json.getString());
+    }
+
+    private static String checkedText(String text) {
         for (int at = 0; at < text.length(); at++) {
             if (Character.isSurrogate(text.charAt(at)) && Character.isBmpCodePoint(text.codePointAt(at++))) {
                 throw Refusal.invalid("holds half of a surrogate pair, which is not text");

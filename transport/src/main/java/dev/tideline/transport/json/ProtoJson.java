@@ -14,7 +14,7 @@ import tools.jackson.core.json.JsonFactory;
 
 /** The proto3 JSON mapping for the types of Tideline's calls. Stricter than protobuf's JsonFormat, and far faster. */
 public final class ProtoJson {
-    private static final int MAX_LIST_SIZE = 100_000;
+
     private static final JsonFactory FACTORY = new JsonFactory();
 
     private ProtoJson() {}
@@ -30,20 +30,13 @@ public final class ProtoJson {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 throw Refusal.invalid("expected a JSON object");
             }
-            Message message = JsonReader.readObject(json, prototype.newBuilderForType());
+            Message message = JsonReader.readObject(json, prototype.newBuilderForType(), new ItemCount());
             if (json.nextToken() != null) {
                 throw Refusal.invalid("there is more after the JSON object");
             }
             return (T) message;
         } catch (JacksonException e) {
             throw Refusal.invalid("malformed JSON: " + JsonDocuments.describe(e));
-        }
-    }
-
-    /** No list of any request may be this long. Refusing it while decoding keeps 4 MiB of empty items from filling the heap. */
-    public static void checkListSize(String field, int size) {
-        if (size > MAX_LIST_SIZE) {
-            throw Refusal.invalid(field + " has more than 100,000 items, which is over the limit of any list");
         }
     }
 

@@ -7,12 +7,11 @@ import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.Message;
 import com.google.protobuf.WireFormat;
 import dev.tideline.domain.failure.Refusal;
+import dev.tideline.transport.json.ItemCount;
 import dev.tideline.transport.json.JsonBytes;
 import dev.tideline.transport.json.ProtoJson;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.IntConsumer;
 
 /** How a call's messages are written. */
@@ -27,7 +26,7 @@ public enum Encoding {
             return bytes.length == 0 ? prototype : ProtoJson.parse(bytes, prototype);
         }
         try {
-            checkListSizes(bytes, prototype.getDescriptorForType());
+            countItems(CodedInputStream.newInstance(bytes), prototype.getDescriptorForType(), new ItemCount());
             return DiscardUnknownFieldsParser.wrap(prototype.getParserForType()).parseFrom(bytes);
         } catch (IOException e) {
             throw Refusal.invalid("the body is not a protobuf "
@@ -35,13 +34,23 @@ public enum Encoding {
         }
     }
 
-    private static void checkListSizes(byte[] bytes, Descriptor type) throws IOException {
-        CodedInputStream in = CodedInputStream.newInstance(bytes);
-        Map<Integer, Integer> sizes = new HashMap<>();
-        for (int tag = in.readTag(); tag != 0 && in.skipField(tag); tag = in.readTag()) {
+    private static void countItems(CodedInputStream in, Descriptor type, ItemCount count) throws IOException {
+        int[] sizes = new int[type.getFields().size()];
+        for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
             Descriptors.FieldDescriptor field = type.findFieldByNumber(WireFormat.getTagFieldNumber(tag));
             if (field != null && field.isRepeated()) {
-                ProtoJson.checkListSize(field.getName(), sizes.merge(field.getNumber(), 1, Integer::sum));
+                count.add(field, ++sizes[field.getIndex()]);
+            }
+            if (field != null
+                    && field.isRepeated()
+                    && field.getType() == Descriptors.FieldDescriptor.Type.MESSAGE
+                    && !field.isMapField()
+                    && WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_LENGTH_DELIMITED) {
+                int outer = in.pushLimit(in.readRawVarint32());
+                countItems(in, field.getMessageType(), count);
+                in.popLimit(outer);
+            } else if (!in.skipField(tag)) {
+                return;
             }
         }
     }

@@ -148,7 +148,7 @@ public final class Procedures {
     private static Call callOf(Caller caller, Exchange exchange) {
         String key = Objects.requireNonNullElse(exchange.header("idempotency-key"), "");
         Names.checkLength("Idempotency-Key", key, MAX_KEY_LENGTH);
-        return new Call(caller, exchange.requestId(), key);
+        return new Call(caller, exchange.requestId(), key, exchange.admission());
     }
 
     private static Refusal deadlinePassed() {

@@ -98,7 +98,20 @@ class ProtoJsonTest {
         DynamicMessage.Builder message = DynamicMessage.newBuilder(type);
         for (FieldDescriptor field : type.getFields()) {
             for (int count = random.nextInt(3); count > 0; count--) {
-                if (field.isRepeated()) {
+                if (field.isMapField()) {
+                    Message entry = (Message) randomValue(field, random);
+                    FieldDescriptor key = field.getMessageType().findFieldByName("key");
+                    message.addRepeatedField(
+                            field,
+                            entry.toBuilder()
+                                    .setField(
+                                            key,
+                                            "k".repeat(count - 1)
+                                                    + entry.getField(key)
+                                                            .toString()
+                                                            .replace("k", ""))
+                                    .build());
+                } else if (field.isRepeated()) {
                     message.addRepeatedField(field, randomValue(field, random));
                 } else {
                     message.setField(field, randomValue(field, random));

@@ -1,4 +1,4 @@
-package dev.tideline.gateway.view;
+package dev.tideline.domain.event;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,13 +1,18 @@
-package dev.tideline.gateway.view;
+package dev.tideline.domain.event;
 
-import dev.tideline.domain.event.Names;
+import dev.tideline.v1.Match;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** A list of {@code *}, {@code a.b} and {@code a.*}. */
 public record TypePatterns(Set<String> patterns) {
     public static final TypePatterns ALL = new TypePatterns(Set.of("*"));
-    private static final int MAX_PATTERNS = 50;
+    public static final int MAX_PATTERNS = 50;
+
+    /** A type may have 64 words, and each prefix that is indexed is a row to write. */
+    public static final int INDEXED_WORDS = 3;
 
     public static TypePatterns parse(String parameter, List<String> patterns) {
         Names.checkCount(parameter, patterns.size(), MAX_PATTERNS);
@@ -22,11 +27,27 @@ public record TypePatterns(Set<String> patterns) {
         return new TypePatterns(Set.copyOf(patterns));
     }
 
-    boolean isAll() {
+    /** What an index files a type under: itself, and then the shorter of the {@code prefix.*} that match it. */
+    public static List<String> indexedFor(String type) {
+        List<String> patterns = new ArrayList<>(List.of(type));
+        for (int dot = type.indexOf('.');
+                dot >= 0 && patterns.size() <= INDEXED_WORDS;
+                dot = type.indexOf('.', dot + 1)) {
+            patterns.add(type.substring(0, dot) + ".*");
+        }
+        return patterns;
+    }
+
+    /** A match's types, of which none means all. They have been checked. */
+    public static TypePatterns of(Match match) {
+        return match.getTypesCount() == 0 ? ALL : new TypePatterns(new LinkedHashSet<>(match.getTypesList()));
+    }
+
+    public boolean isAll() {
         return patterns.contains("*");
     }
 
-    boolean matches(String type) {
+    public boolean matches(String type) {
         for (String pattern : patterns) {
             if (pattern.endsWith("*")
                     ? type.regionMatches(0, pattern, 0, pattern.length() - 1)

@@ -1,0 +1,94 @@
+package dev.tideline.gateway.reads;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import dev.tideline.domain.event.TypePatterns;
+import dev.tideline.domain.shape.HistoryShape;
+import dev.tideline.domain.wire.Wire;
+import dev.tideline.gateway.consistency.Consistency;
+import dev.tideline.gateway.view.Selection;
+import dev.tideline.internal.Answer;
+import dev.tideline.internal.Caller;
+import dev.tideline.internal.EncodedEventPage;
+import dev.tideline.internal.Query;
+import dev.tideline.internal.ViewQuery;
+import dev.tideline.v1.ReadEventsRequest;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import reactor.core.publisher.Mono;
+
+/** ReadEvents, with long polling. */
+public final class HistoryPolls {
+    /** The log knows types and not object ids, so a busy tenant wakes a poll in vain. Each time adds this to its pause. */
+    private static final Duration PAUSE_STEP = Duration.ofMillis(2);
+
+    private static final int MAX_PAUSE_STEPS = 50;
+
+    private final Consistency consistency;
+    private final Clock clock;
+
+    HistoryPolls(Consistency consistency, Clock clock) {
+        this.consistency = consistency;
+        this.clock = clock;
+    }
+
+    public static boolean waits(Message request) {
+        return request instanceof ReadEventsRequest read && read.getWaitSeconds() > 0;
+    }
+
+    Mono<byte[]> read(Caller caller, ReadEventsRequest request) {
+        Query query = Query.newBuilder()
+                .setCaller(caller)
+                .setReadEvents(HistoryShape.canonical(request))
+                .build();
+        return read(
+                        query,
+                        System.nanoTime()
+                                + TimeUnit.SECONDS.toNanos(request.getNewestFirst() ? 0 : request.getWaitSeconds()),
+                        0)
+                .map(ByteString::toByteArray);
+    }
+
+    /** A woken poll starts over, so it is judged exactly as a new request would be. */
+    private Mono<ByteString> read(Query query, long deadlineNanos, int wakes) {
+        return consistency.read(query).flatMap(answer -> {
+            long leftMs = TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime());
+            if (leftMs <= 0 || !isUneventful(query.getReadEvents(), answer)) {
+                return Mono.just(answer.getResult());
+            }
+            Duration wait = Duration.ofMillis(
+                    Math.max(0, Math.min(leftMs, query.getCaller().getExpiresAtMs() - clock.millis())) + 1);
+            return news(query, answer.getSeq())
+                    // The delay also leaves the tailer's thread, which must not be kept busy.
+                    .then(Mono.delay(PAUSE_STEP.multipliedBy(Math.min(wakes, MAX_PAUSE_STEPS))))
+                    .timeout(wait, Mono.empty())
+                    .then(Mono.defer(() -> read(query, deadlineNanos, wakes + 1)));
+        });
+    }
+
+    private static boolean isUneventful(ReadEventsRequest request, Answer answer) {
+        EncodedEventPage page = Wire.decode(EncodedEventPage.parser(), answer.getResult());
+        boolean complete = request.getBeforeSeq() > 0 && request.getBeforeSeq() <= answer.getSeq() + 1;
+        return page.getEventsCount() == 0 && !page.getHasMore() && !complete;
+    }
+
+    private Mono<Void> news(Query query, long readSeq) {
+        Set<String> patterns = query.getReadEvents().getMatchesList().stream()
+                .flatMap(match -> TypePatterns.of(match).patterns().stream())
+                .collect(Collectors.toSet());
+        // The tailer tries each pattern on each kind of event, so it gets no more than a feed could give it.
+        TypePatterns types = patterns.isEmpty() || patterns.size() > TypePatterns.MAX_PATTERNS
+                ? TypePatterns.ALL
+                : new TypePatterns(patterns);
+        return consistency
+                .position(query.getCaller(), ViewQuery.getDefaultInstance())
+                .flatMap(position -> position.seq() > readSeq
+                        ? Mono.empty()
+                        : position.log()
+                                .watchers()
+                                .news(new Selection(position.view(), types, false, "", ""), position.seq()));
+    }
+}
