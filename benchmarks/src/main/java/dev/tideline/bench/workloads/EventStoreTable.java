@@ -38,7 +38,6 @@ public final class EventStoreTable {
     private static final Map<String, Postgres.Schema> SCHEMAS =
             new TreeMap<>(Map.of(MESSAGE_DB, Postgres.Schema.MESSAGE_DB, TABLE, Postgres.Schema.TABLE));
 
-    private final Plan plan;
     private final List<String> systems;
     private final Supplier<Tideline> tideline;
     private final Supplier<Nats> nats;
@@ -52,7 +51,7 @@ public final class EventStoreTable {
             Supplier<Tideline> tideline,
             Supplier<Nats> nats,
             Supplier<Postgres> postgres) {
-        this.plan = plan;
+
         this.systems = systems;
         this.tideline = tideline;
         this.nats = nats;
@@ -125,7 +124,7 @@ public final class EventStoreTable {
             if (systems.contains(name)) {
                 postgres.get().fill(schema, objects, Streams.EVENTS_AN_OBJECT);
                 variants.add(new Variant(name, timing -> {
-                    var warming = postgres.get().reads(schema, objects, READERS, timing.warmUp());
+                    var unused = postgres.get().reads(schema, objects, READERS, timing.warmUp());
                     return Sample.of(postgres.get().reads(schema, objects, READERS, timing.measure()));
                 }));
             }
