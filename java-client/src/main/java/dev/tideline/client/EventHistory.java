@@ -79,9 +79,9 @@ public final class EventHistory {
                 .build();
         long startNanos = System.nanoTime();
         for (int mostPauseMs = 1; ; mostPauseMs = Math.min(2 * mostPauseMs, LONGEST_PAUSE_MS)) {
+            ReadEventsResponse last = ReadEventsResponse.getDefaultInstance();
             try {
                 S state = initial.get();
-                ReadEventsResponse last = ReadEventsResponse.getDefaultInstance();
                 for (Iterator<ReadEventsResponse> pages = pages(request).iterator(); pages.hasNext(); ) {
                     last = pages.next();
                     for (StoredEvent event : last.getEventsList()) {
@@ -98,7 +98,18 @@ public final class EventHistory {
                                 .setEpoch(last.getEpoch())
                                 .build()));
             } catch (TidelineException e) {
-                if (e.code() != ErrorCode.ABORTED
+                // A record that a rival has deleted is missed before any condition is judged.
+                boolean overtaken = e.code() == ErrorCode.ABORTED
+                        || (e.code() == ErrorCode.NOT_FOUND
+                                && client.read(
+                                                        Query.READ_EVENTS,
+                                                        request.toBuilder()
+                                                                .setAfterSeq(last.getSeq())
+                                                                .setLimit(1)
+                                                                .build())
+                                                .getEventsCount()
+                                        > 0);
+                if (!overtaken
                         || Duration.ofNanos(System.nanoTime() - startNanos)
                                         .compareTo(client.retries().giveUpAfter())
                                 > 0) {

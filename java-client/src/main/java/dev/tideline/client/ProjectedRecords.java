@@ -36,7 +36,7 @@ public final class ProjectedRecords {
         return changes.containsKey(name) ? changes.get(name).map(PutRecordRequest::getFields) : stored(name);
     }
 
-    /** Creates or replaces a record that only staff see. */
+    /** Replaces a record's fields, or creates one that only staff see. */
     public void put(String entity, String id, String fields) {
         put(PutRecordRequest.newBuilder()
                 .setEntity(entity)
@@ -47,7 +47,16 @@ public final class ProjectedRecords {
 
     /** The same in any scope. Its {@code fields} are the whole record and not a patch. */
     public void put(PutRecordRequest record) {
-        latest.put(new Name(record.getEntity(), record.getId()), Optional.of(record));
+        Name name = new Name(record.getEntity(), record.getId());
+        Optional<PutRecordRequest> earlier = latest.getOrDefault(name, accepted.getOrDefault(name, Optional.empty()));
+        if (latest.containsKey(name) && earlier.isEmpty()) {
+            throw new IllegalStateException("One event cannot delete a record and put it again");
+        }
+        // Its scope stays as the earlier put gave it.
+        latest.put(
+                name,
+                Optional.of(earlier.map(put -> put.toBuilder().mergeFrom(record).build())
+                        .orElse(record)));
     }
 
     /** It may name a record that does not exist. */
@@ -57,6 +66,12 @@ public final class ProjectedRecords {
 
     /** Whether the present event's changes can commit together with the earlier ones. */
     boolean latestFit() {
+        // A deletion erases, and frees the scope, so it must be committed before the record is made again.
+        if (latest.keySet().stream()
+                .anyMatch(
+                        name -> accepted.containsKey(name) && accepted.get(name).isEmpty())) {
+            return false;
+        }
         Map<Name, Optional<PutRecordRequest>> all = new HashMap<>(accepted);
         all.putAll(latest);
         long bytes = all.entrySet().stream()

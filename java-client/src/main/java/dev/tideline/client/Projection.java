@@ -21,11 +21,12 @@ public final class Projection {
 
     private final TidelineClient client;
     private final String name;
+    private final String memberId;
     private final List<Match> matches;
     private final BiConsumer<StoredEvent, ProjectedRecords> handler;
 
     /**
-     * @param name the id of its record, of the entity {@code checkpoint}. Deleting that starts it again from the first event.
+     * @param name the id of its record, of the entity {@code checkpoint}; a member's is {@code name@member}. Deleting that while no copy runs starts it again.
      * @param handler may get an event again whose changes were not committed, so it must have no other effect
      */
     public Projection(
@@ -34,7 +35,9 @@ public final class Projection {
             List<Match> matches,
             BiConsumer<StoredEvent, ProjectedRecords> handler) {
         this.client = client.withRetries(client.retries().endless());
-        this.name = name;
+        Signs caller = Signs.of(client);
+        memberId = caller.staff() ? "" : caller.subject();
+        this.name = caller.staff() ? name : name + "@" + memberId;
         this.matches = List.copyOf(matches);
         this.handler = handler;
     }
@@ -61,13 +64,13 @@ public final class Projection {
                 more || (waitSeconds > 0 && !Thread.currentThread().isInterrupted()); ) {
             try {
                 more = run.advance(waitSeconds);
-            } catch (TidelineException e) {
-                // Another process has moved the checkpoint, or the log has been replaced.
-                if (e.code() != ErrorCode.ABORTED
-                        && !(e.code() == ErrorCode.FAILED_PRECONDITION && run.isBeyondItsLog())) {
+            } catch (RuntimeException e) {
+                // Whatever failed, it may be only that another copy has moved on, or that the log has been replaced.
+                Run fresh = new Run();
+                if (fresh.version == run.version && fresh.epoch.equals(run.epoch)) {
                     throw e;
                 }
-                run = new Run();
+                run = fresh;
                 more = true;
             }
         }
@@ -87,15 +90,18 @@ public final class Projection {
                                     .build())
                     .getRecordsList()
                     .forEach(checkpoint -> {
+                        if (!(checkpoint.getWorkspaceId() + checkpoint.getBrandId() + checkpoint.getMemberId())
+                                .equals(memberId)) {
+                            throw new TidelineException(
+                                    ErrorCode.ALREADY_EXISTS,
+                                    "the checkpoint " + name
+                                            + " is in another scope, so it is not this projection's: delete it, or choose another name");
+                        }
                         version = checkpoint.getVersion();
                         readThrough = Long.parseLong(
                                 JsonAnswers.stringAt(checkpoint.getFields().getBytes(UTF_8), "/seq")
                                         .orElse("0"));
                     });
-        }
-
-        boolean isBeyondItsLog() {
-            return !head().getEpoch().equals(epoch);
         }
 
         /** Handles one page, and tells whether there is more. */
@@ -127,12 +133,11 @@ public final class Projection {
         }
 
         private void commit(ProjectedRecords records, long seq) {
-            Signs caller = Signs.of(client);
             AppendRequest.Builder append = records.takeAccepted().setEpoch(epoch);
             append.addPutRecordsBuilder()
                     .setEntity(CHECKPOINT)
                     .setId(name)
-                    .setMemberId(caller.staff() ? "" : caller.subject())
+                    .setMemberId(memberId)
                     .setFields("{\"seq\":\"" + seq + "\"}")
                     .setExpectedVersion(version);
             version = client.operate(append.build())

@@ -18,8 +18,8 @@ import org.rocksdb.SstFileMetaData;
 
 /** Rewrites a database's files on a schedule that survives restarts. Until then they hold what was overwritten. */
 public final class Compactor implements AutoCloseable {
-    /** A standby may get a change this many periods after it was made. */
-    private static final int PERIODS_OF_LAG = 4;
+    /** A standby may get a change this late. It is the whole deadline, as one that is later still is rebuilt. */
+    private static final int PERIODS_OF_LAG = 8;
 
     private final CompactRangeOptions options =
             new CompactRangeOptions().setBottommostLevelCompaction(BottommostLevelCompaction.kForceOptimized);

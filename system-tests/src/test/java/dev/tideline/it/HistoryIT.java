@@ -163,6 +163,45 @@ class HistoryIT {
     }
 
     @Test
+    void aRecordThatIsDeletedAndPutAgainInOnePageTakesItsNewScopeInEveryCopy() {
+        tenant.addMember("ann");
+        for (String type : List.of("to.ann", "to.nobody", "to.staff", "to.nobody", "to.staff")) {
+            tenant.staff.operate(
+                    AppendRequest.newBuilder().addEvents(event(type)).build());
+        }
+        Projection moving = new Projection(patient, "moving", List.of(), (event, records) -> {
+            if (event.getType().equals("to.nobody")) {
+                records.delete("note", "n");
+            } else {
+                records.put(TestTenant.note("n", event.getType())
+                        .setMemberId(event.getType().equals("to.ann") ? "ann" : "")
+                        .build());
+            }
+        });
+        tenant.staff.operate(TestTenant.note("n", "old").setMemberId("ann").build());
+
+        assertThat(atOnce(4, number -> succeeds(moving::catchUp))).containsOnly(true);
+
+        assertThat(TestTenant.records(tenant.staff))
+                .filteredOn(record -> record.getId().equals("n"))
+                .map(record -> record.getMemberId() + record.getFields())
+                .containsExactly(TestTenant.json("to.staff"));
+    }
+
+    @Test
+    void aMembersRecordIsNotTakenForStaffsCheckpoint() {
+        tenant.addMember("ann")
+                .operate(PutRecordRequest.newBuilder()
+                        .setEntity("checkpoint")
+                        .setId("attendance")
+                        .setMemberId("ann")
+                        .setFields("{\"seq\":\"2\"}")
+                        .build());
+
+        assertThatThrownBy(new Workshops(patient).attendance()::catchUp).hasMessageContaining("in another scope");
+    }
+
+    @Test
     void aMembersProjectionFollowsAndReplacesAndDeletesItsRecords() throws InterruptedException {
         TidelineClient ann = tenant.addMember("ann");
         Thread following = new Thread(new Projection(ann, "latest", List.of(), (event, records) -> {

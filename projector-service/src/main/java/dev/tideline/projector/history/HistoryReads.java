@@ -28,6 +28,9 @@ public final class HistoryReads {
     /** Filtering events is cheapest while most pass. The exact index is opened after this many more misses than finds. */
     private static final int TOLERATED_MISSES = 32;
 
+    /** Or after this much work, so that a page which runs out of budget does so on the exact index. */
+    private static final int TOLERATED_BYTES = 8 * 1024 * 1024;
+
     private final Viewer viewer;
     private final List<Match> matches;
     private final List<String> visibleScopes;
@@ -83,8 +86,19 @@ public final class HistoryReads {
         boolean loose = matches.stream().anyMatch(Search::isLoose);
         long lastTaken = first - 1;
         int misses = 0;
+        boolean exact = false;
         for (long position = first; position <= last; ) {
-            if (position > first && viewer.state().budget().isSpent()) {
+            if (!exact
+                    && (misses > TOLERATED_MISSES + page.getEventsCount() + visibleScopes.size()
+                            || viewer.state().budget().usedBytes() > TOLERATED_BYTES)) {
+                exact = true;
+                loose = false;
+                search = new Search(viewer.state(), order);
+                // Sight comes last, so that a page never ends at the seq of a hidden event.
+                candidates = viewer.isStaff()
+                        ? search.exact(matches)
+                        : Seqs.all(List.of(search.exact(matches), search.anyOf(visibleScopes)));
+            } else if (exact && viewer.state().budget().isSpent()) {
                 page.setHasMore(true);
                 return position - 1;
             }
@@ -101,14 +115,8 @@ public final class HistoryReads {
                 }
                 take(erasing ? withPendingErasures(event) : event, Math.abs(position));
                 lastTaken = position;
-            } else if (++misses > TOLERATED_MISSES + page.getEventsCount() + visibleScopes.size()) {
-                misses = Integer.MIN_VALUE;
-                loose = false;
-                search = new Search(viewer.state(), order);
-                // Sight comes last, so that a page never ends at the seq of a hidden event.
-                candidates = viewer.isStaff()
-                        ? search.exact(matches)
-                        : Seqs.all(List.of(search.exact(matches), search.anyOf(visibleScopes)));
+            } else {
+                misses++;
             }
             position++;
         }

@@ -18,7 +18,7 @@ public final class StateTuning implements RocksDBConfigSetter {
     public void setConfig(String storeName, Options options, Map<String, Object> configs) {
         BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
         options.setTableFormatConfig(table.setBlockCache(BLOCKS)
-                .setBlockSize(8 * 1024)
+                .setBlockSize(16 * 1024)
                 // In parts, so that a miss in a large file loads a few KiB of its index and not all of it.
                 .setIndexType(IndexType.kTwoLevelIndexSearch)
                 .setPartitionFilters(true)

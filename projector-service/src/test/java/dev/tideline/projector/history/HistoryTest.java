@@ -116,6 +116,31 @@ class HistoryTest {
     }
 
     @Example
+    void largeHiddenEventsDoNotShowInWhereAPageEnds() {
+        String payload = "{\"p\":\"" + "x".repeat(250_000) + "\"}";
+        for (int brand = 3; brand < 200; brand++) {
+            projector.staff("PutBrand", "id: %s workspace_id: %s", uuid(brand), uuid(0));
+            projector.staff("Grant", "member_id: 'al' brand_id: %s", uuid(brand));
+        }
+        AppendRequest hidden = AppendRequest.newBuilder()
+                .addAllEvents(Collections.nCopies(
+                        15,
+                        NewEvent.newBuilder()
+                                .setType("a.b")
+                                .addObjectIds("x")
+                                .setPayload(payload)
+                                .build()))
+                .build();
+        for (int call = 0; call < 10; call++) {
+            projector.call(Calls.operation(STAFF, hidden));
+        }
+
+        assertThat(read(Calls.query(client("al"), "ReadEvents", "matches {object_ids: 'x'}")))
+                .extracting(ReadEventsResponse::getHasMore, ReadEventsResponse::getSeq)
+                .containsExactly(false, projector.head());
+    }
+
+    @Example
     void aBatchLeavesOneRowForEachOfItsTerms() {
         long before = historyRows();
 
