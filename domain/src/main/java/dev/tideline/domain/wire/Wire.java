@@ -1,10 +1,12 @@
 package dev.tideline.domain.wire;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import com.google.protobuf.UnsafeByteOperations;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -27,6 +29,17 @@ public final class Wire {
     public static <T> T decode(Parser<T> parser, ByteString bytes) {
         try {
             return parser.parseFrom(bytes);
+        } catch (InvalidProtocolBufferException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Its bytes fields are views on the array, and not copies. */
+    public static <T> T decodeSharing(Parser<T> parser, byte[] bytes) {
+        CodedInputStream in = UnsafeByteOperations.unsafeWrap(bytes).newCodedInput();
+        in.enableAliasing(true);
+        try {
+            return parser.parseFrom(in);
         } catch (InvalidProtocolBufferException e) {
             throw new UncheckedIOException(e);
         }

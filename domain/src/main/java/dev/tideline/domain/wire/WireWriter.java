@@ -3,6 +3,7 @@ package dev.tideline.domain.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
 import java.util.Arrays;
 
@@ -78,6 +79,11 @@ public final class WireWriter {
         return ByteString.copyFrom(bytes, 0, size);
     }
 
+    /** Not a copy, so nothing more may be written. */
+    public ByteString finish() {
+        return UnsafeByteOperations.unsafeWrap(bytes, 0, size);
+    }
+
     private WireWriter raw(byte[] source, int offset, int length) {
         reserve(length);
         System.arraycopy(source, offset, bytes, size, length);
@@ -93,7 +99,7 @@ public final class WireWriter {
         bytes[size++] = (byte) rest;
     }
 
-    private void reserve(int more) {
+    public void reserve(int more) {
         int needed = size + more + LONGEST_TAG_AND_VARINT;
         if (needed > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.max(needed, 2 * bytes.length));

@@ -2,6 +2,7 @@ package dev.tideline.gateway.reads;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import com.google.protobuf.WireFormat;
 import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.domain.shape.HistoryShape;
 import dev.tideline.domain.wire.Wire;
@@ -9,10 +10,10 @@ import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Caller;
-import dev.tideline.internal.EncodedEventPage;
 import dev.tideline.internal.Query;
 import dev.tideline.internal.ViewQuery;
 import dev.tideline.v1.ReadEventsRequest;
+import dev.tideline.v1.ReadEventsResponse;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Set;
@@ -70,9 +71,13 @@ public final class HistoryPolls {
     }
 
     private static boolean isUneventful(ReadEventsRequest request, Answer answer) {
-        EncodedEventPage page = Wire.decode(EncodedEventPage.parser(), answer.getResult());
+        // Events come first, so a page that has any need not be decoded.
+        if (WireFormat.getTagFieldNumber(answer.getResult().byteAt(0)) == ReadEventsResponse.EVENTS_FIELD_NUMBER) {
+            return false;
+        }
+        ReadEventsResponse page = Wire.decode(ReadEventsResponse.parser(), answer.getResult());
         boolean complete = request.getBeforeSeq() > 0 && request.getBeforeSeq() <= answer.getSeq() + 1;
-        return page.getEventsCount() == 0 && !page.getHasMore() && !complete;
+        return !page.getHasMore() && !complete;
     }
 
     private Mono<Void> news(Query query, long readSeq) {

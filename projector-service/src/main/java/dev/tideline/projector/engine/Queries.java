@@ -1,6 +1,7 @@
 package dev.tideline.projector.engine;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.BytesValue;
 import com.google.protobuf.MessageLite;
 import dev.tideline.domain.failure.Code;
 import dev.tideline.domain.failure.Refusal;
@@ -72,7 +73,7 @@ final class Queries {
             if (result.getSerializedSize() > MAX_ANSWER_BYTES) {
                 throw Code.RESOURCE_EXHAUSTED.because("the answer would be larger than the limit of 48 MiB");
             }
-            return answer.setResult(result.toByteString());
+            return answer.setResult(result instanceof BytesValue encoded ? encoded.getValue() : result.toByteString());
         } catch (Refusal refusal) {
             return answer.setFailure(refusal.toFailure());
         }
@@ -89,6 +90,7 @@ final class Queries {
                 .setDeleted(head.getDeleted());
     }
 
+    /** A {@link BytesValue} holds a result that is encoded already. */
     private MessageLite read(Viewer viewer, HeadRow head, Query query) {
         TenantState state = viewer.state();
         return switch (query.getQuestionCase()) {
@@ -110,11 +112,11 @@ final class Queries {
                         .build();
             }
             case READ_EVENTS ->
-                HistoryReads.read(
+                BytesValue.of(HistoryReads.read(
                         viewer,
                         viewer.isStaff() ? View.getDefaultInstance() : views.of(viewer, head),
                         head,
-                        query.getReadEvents());
+                        query.getReadEvents()));
             case LIST_MESSAGES -> MessageReads.list(viewer, query.getListMessages());
             case GET_MESSAGES -> MessageReads.get(viewer, query.getGetMessages());
             case GET_RECORDS -> RecordReads.get(viewer, head.getSeq(), query.getGetRecords());

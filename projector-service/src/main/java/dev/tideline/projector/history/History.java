@@ -21,7 +21,7 @@ import java.util.function.Function;
  * events lie together.
  */
 public final class History {
-    static final Table<PostingRow> POSTINGS = Table.uncached('h', PostingRow.getDefaultInstance());
+    static final Table<PostingRow> POSTINGS = Table.ofBulk('h', PostingRow.getDefaultInstance(), PostingRow.parser());
 
     /** Reading any event of a row costs the whole row. */
     private static final int ROW_BYTES = 8 * 1024;

@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import dev.tideline.domain.event.EventId;
 import dev.tideline.domain.failure.Code;
 import dev.tideline.domain.wire.WireWriter;
-import dev.tideline.internal.EncodedEventPage;
 import dev.tideline.internal.View;
 import dev.tideline.projector.access.ScopeAccess;
 import dev.tideline.projector.rows.HeadRow;
@@ -13,6 +12,7 @@ import dev.tideline.projector.visibility.Viewer;
 import dev.tideline.storage.Order;
 import dev.tideline.v1.Match;
 import dev.tideline.v1.ReadEventsRequest;
+import dev.tideline.v1.ReadEventsResponse;
 import dev.tideline.v1.StoredEvent;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +23,11 @@ import java.util.stream.Stream;
 /** One page of ReadEvents. */
 public final class HistoryReads {
     private static final int USUAL_LIMIT = 200;
+    private static final int MANY_EVENTS = 128;
+
+    /** With its tag and length. */
+    private static final int ID_BYTES = 2 + EventId.LENGTH;
+
     private static final int MAX_BYTES = 3 * 1024 * 1024;
 
     /** Filtering events is cheapest while most pass. The exact index is opened after this many more misses than finds. */
@@ -38,10 +43,10 @@ public final class HistoryReads {
     private final int limit;
     private final Order order;
     private final boolean erasing;
-    private final EncodedEventPage.Builder page = EncodedEventPage.newBuilder();
+    private final ReadEventsResponse.Builder page = ReadEventsResponse.newBuilder();
     private final Map<ByteString, Boolean> seenScopes = new HashMap<>();
     private final WireWriter out = new WireWriter();
-    private int bytes;
+    private int taken;
 
     private HistoryReads(Viewer viewer, View view, String epoch, ReadEventsRequest request) {
         this.viewer = viewer;
@@ -58,8 +63,8 @@ public final class HistoryReads {
                 .toList();
     }
 
-    /** {@code view} holds the grants of a viewer who is not staff. */
-    public static EncodedEventPage read(Viewer viewer, View view, HeadRow head, ReadEventsRequest request) {
+    /** An encoded ReadEventsResponse. {@code view} holds the grants of a viewer who is not staff. */
+    public static ByteString read(Viewer viewer, View view, HeadRow head, ReadEventsRequest request) {
         HistoryReads reads = new HistoryReads(viewer, view, head.getEpoch(), request);
         request.getMatchesList().forEach(match -> ScopeAccess.matched(viewer, match));
         if (request.getAfterSeq() > head.getSeq()) {
@@ -68,15 +73,14 @@ public final class HistoryReads {
         }
         long oldest = request.getAfterSeq() + 1;
         long newest = request.getBeforeSeq() == 0 ? head.getSeq() : Math.min(head.getSeq(), request.getBeforeSeq() - 1);
-        EncodedEventPage.Builder page = reads.page.setEpoch(head.getEpoch());
+        ReadEventsResponse.Builder page = reads.page.setEpoch(head.getEpoch());
         if (request.getNewestFirst()) {
             long reached = -reads.fill(-newest, -oldest);
-            return page.setSeq(head.getSeq())
-                    .setNextBeforeSeq(page.getHasMore() ? reached : 0)
-                    .build();
+            page.setSeq(head.getSeq()).setNextBeforeSeq(page.getHasMore() ? reached : 0);
+        } else {
+            page.setSeq(Math.max(request.getAfterSeq(), reads.fill(oldest, newest)));
         }
-        return page.setSeq(Math.max(request.getAfterSeq(), reads.fill(oldest, newest)))
-                .build();
+        return reads.out.raw(page.build().toByteArray()).finish();
     }
 
     /** Returns the position up to which the page is complete. */
@@ -89,7 +93,7 @@ public final class HistoryReads {
         boolean exact = false;
         for (long position = first; position <= last; ) {
             if (!exact
-                    && (misses > TOLERATED_MISSES + page.getEventsCount() + visibleScopes.size()
+                    && (misses > TOLERATED_MISSES + taken + visibleScopes.size()
                             || viewer.state().budget().usedBytes() > TOLERATED_BYTES)) {
                 exact = true;
                 loose = false;
@@ -109,7 +113,7 @@ public final class HistoryReads {
             }
             ByteString event = search.eventAt(position);
             if (isVisible(event) && (!loose || isMatched(event))) {
-                if (page.getEventsCount() == limit || (bytes > 0 && bytes + event.size() > MAX_BYTES)) {
+                if (taken == limit || (taken > 0 && out.size() + event.size() > MAX_BYTES)) {
                     page.setHasMore(true);
                     return lastTaken;
                 }
@@ -140,10 +144,13 @@ public final class HistoryReads {
     }
 
     private void take(ByteString event, long seq) {
-        page.addEvents(out.clear()
+        int length = ID_BYTES + event.size();
+        if (++taken == MANY_EVENTS) {
+            // This page is likely to fill, so it grows once.
+            out.reserve((int) Math.min(MAX_BYTES, (long) limit * (length + length / 8)));
+        }
+        out.open(ReadEventsResponse.EVENTS_FIELD_NUMBER, length)
                 .bytes(StoredEvent.ID_FIELD_NUMBER, new EventId(epoch, seq).toBytes())
-                .raw(event)
-                .toByteString());
-        bytes += out.size();
+                .raw(event);
     }
 }

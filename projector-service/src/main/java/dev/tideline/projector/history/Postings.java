@@ -11,7 +11,7 @@ import java.util.function.BiPredicate;
 
 /** The seqs of one term. It reads further ahead while it uses what it has read, and a row at a time while it leaps. */
 final class Postings implements Seqs {
-    private static final int MAX_AHEAD_BYTES = 128 * 1024;
+    private static final int MAX_AHEAD_BYTES = 512 * 1024;
     private static final int MAX_AHEAD_ROWS = 1024;
 
     private final Slot<PostingRow> term;

@@ -15,6 +15,8 @@ import java.util.List;
 
 /** Turns matches into sets of seqs, and gives the events that those find. */
 final class Search {
+    private static final int USUAL_EVENTS_A_ROW = 16;
+
     private final TenantState state;
     private final Order order;
 
@@ -52,7 +54,9 @@ final class Search {
     /** As {@link #exact}, but a match that names objects is looked up by those alone. {@code expected} is how many events are wanted. */
     Seqs byObjects(List<Match> matches, int expected) {
         if (matches.isEmpty()) {
-            return log;
+            Postings all = open(Terms.ALL, 1 + expected / USUAL_EVENTS_A_ROW);
+            holders.add(all);
+            return all;
         }
         return Seqs.any(matches.stream()
                 .map(match -> match.getObjectIdsCount() == 0

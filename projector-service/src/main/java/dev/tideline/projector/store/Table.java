@@ -45,6 +45,11 @@ public final class Table<V extends MessageLite> {
         return new Table<>(tag, empty, decoderOf(empty), false);
     }
 
+    /** As {@link #uncached}, for rows whose bytes are passed on at once. Keeping any of them keeps the whole row. */
+    public static <V extends MessageLite> Table<V> ofBulk(char tag, V empty, Parser<V> parser) {
+        return new Table<>(tag, empty, bytes -> Wire.decodeSharing(parser, bytes), false);
+    }
+
     @SuppressWarnings("unchecked") // A message's parser parses that message's class.
     private static <V extends MessageLite> Function<byte[], V> decoderOf(V empty) {
         Parser<V> parser = (Parser<V>) empty.getParserForType();
