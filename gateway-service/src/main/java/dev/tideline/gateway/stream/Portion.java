@@ -5,6 +5,7 @@ import dev.tideline.gateway.store.BlockStore;
 import dev.tideline.gateway.store.Scan;
 import dev.tideline.transport.http.OpenResponse;
 import io.netty.buffer.ByteBuf;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The saved events of one write to a stream. Any thread may read one, and its owner must release its buffer. */
 final class Portion implements Scan.Sink {
@@ -17,6 +18,9 @@ final class Portion implements Scan.Sink {
     private static final int THRIFTY_BYTES = 2 * 1024;
 
     private static final int USUAL_FRAME_BYTES = 384;
+
+    /** Small beside the cache, which takes in this much without asking whether it is worth keeping. */
+    private static final int AHEAD_BYTES = 1024 * 1024;
 
     private final OpenResponse response;
     private final int mostBytes;
@@ -54,6 +58,18 @@ final class Portion implements Scan.Sink {
             portion.out.release();
             throw e;
         }
+    }
+
+    /** Brings the events after a seq into the cache, so that the next portions need no worker. Returns how far it came. */
+    static long loadAhead(Subscription subscription, long afterSeq, long head) {
+        AtomicInteger bytes = new AtomicInteger();
+        return Scan.walk(
+                subscription.position().log().blocks(),
+                subscription.selection(),
+                afterSeq + 1,
+                head,
+                1,
+                (block, slot) -> bytes.addAndGet(block.eventLength(slot)) < AHEAD_BYTES);
     }
 
     @Override

@@ -160,6 +160,10 @@ final class Subscriber implements Watch.Listener {
         long through = head;
         response.onWorker(() -> Portion.read(subscription, response, after, through, true), portion -> {
             if (look() && portion.stillFits()) {
+                if (portion.isFull() && !portion.lacksRoom()) {
+                    long reached = portion.reached();
+                    response.onWorker(() -> Portion.loadAhead(subscription, reached, through), loaded -> {});
+                }
                 deliver(portion);
             } else {
                 portion.out().release();
