@@ -57,7 +57,10 @@ public final class TidelineStreams implements Streams {
     public void fill(int more) {
         int first = objects;
         objects += more;
-        tideline.callAll(more * EVENTS_AN_OBJECT / PAGE_EVENTS, FILL_LANES, Encoding.BINARY, call -> {
+        // Events of one object that share a batch share a row. With few objects they would, and size would not be the
+        // only difference.
+        int lanes = Math.min(FILL_LANES, Math.max(1, more / PAGE_EVENTS));
+        tideline.callAll(more * EVENTS_AN_OBJECT / PAGE_EVENTS, lanes, Encoding.BINARY, call -> {
             AppendRequest.Builder request = AppendRequest.newBuilder();
             for (int event = call * PAGE_EVENTS; event < (call + 1) * PAGE_EVENTS; event++) {
                 request.addEvents(Events.about("stored-" + (first + event % more), random));
