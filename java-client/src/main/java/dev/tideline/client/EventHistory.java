@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 
 /** Reads appended events, and appends on what it has read. */
 public final class EventHistory {
-    static final int LARGEST_PAGE = 1000;
+    public static final int LARGEST_PAGE = 1000;
+    static final int POLL_SECONDS = 25;
     private static final int LONGEST_PAUSE_MS = 128;
 
     private final TidelineClient client;
@@ -44,7 +45,14 @@ public final class EventHistory {
         return Stream.iterate(
                 client.read(Query.READ_EVENTS, request),
                 Objects::nonNull,
-                page -> page.getHasMore() ? after(page, request) : null);
+                page -> page.getHasMore() ? after(page, request.toBuilder().clearWaitSeconds()) : null);
+    }
+
+    /** As {@link #pages} for a forward read, but without end: at the head it waits for events. */
+    public Stream<ReadEventsResponse> follow(ReadEventsRequest request) {
+        return Stream.iterate(
+                client.read(Query.READ_EVENTS, request),
+                page -> after(page, request.toBuilder().setWaitSeconds(POLL_SECONDS)));
     }
 
     /**
@@ -120,11 +128,10 @@ public final class EventHistory {
         }
     }
 
-    private ReadEventsResponse after(ReadEventsResponse page, ReadEventsRequest first) {
-        ReadEventsRequest.Builder request = first.toBuilder().clearWaitSeconds();
+    private ReadEventsResponse after(ReadEventsResponse page, ReadEventsRequest.Builder request) {
         ReadEventsResponse next = client.read(
                 Query.READ_EVENTS,
-                (first.getNewestFirst()
+                (request.getNewestFirst()
                                 ? request.setBeforeSeq(page.getNextBeforeSeq())
                                 : request.setAfterSeq(page.getSeq()))
                         .build());

@@ -3,6 +3,7 @@ package dev.tideline.client;
 import dev.tideline.v1.AppendRequest;
 import dev.tideline.v1.GetRecordsRequest;
 import dev.tideline.v1.PutRecordRequest;
+import dev.tideline.v1.Record;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -109,17 +110,19 @@ public final class ProjectedRecords {
 
     private Optional<String> stored(Name name) {
         return stored.computeIfAbsent(
-                name,
-                absent -> client
-                        .read(
-                                Query.GET_RECORDS,
-                                GetRecordsRequest.newBuilder()
-                                        .setEntity(name.entity())
-                                        .addIds(name.id())
-                                        .build())
-                        .getRecordsList()
-                        .stream()
-                        .findFirst()
-                        .map(found -> found.getFields()));
+                name, absent -> find(client, name.entity(), name.id()).map(Record::getFields));
+    }
+
+    static Optional<Record> find(TidelineClient client, String entity, String id) {
+        return client
+                .read(
+                        Query.GET_RECORDS,
+                        GetRecordsRequest.newBuilder()
+                                .setEntity(entity)
+                                .addIds(id)
+                                .build())
+                .getRecordsList()
+                .stream()
+                .findFirst();
     }
 }

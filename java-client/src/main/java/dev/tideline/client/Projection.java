@@ -3,7 +3,6 @@ package dev.tideline.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tideline.v1.AppendRequest;
-import dev.tideline.v1.GetRecordsRequest;
 import dev.tideline.v1.Match;
 import dev.tideline.v1.ReadEventsRequest;
 import dev.tideline.v1.ReadEventsResponse;
@@ -17,7 +16,6 @@ import java.util.function.BiConsumer;
  */
 public final class Projection {
     private static final String CHECKPOINT = "checkpoint";
-    private static final int POLL_SECONDS = 25;
 
     private final TidelineClient client;
     private final String name;
@@ -45,7 +43,7 @@ public final class Projection {
     /** Blocks until the thread is interrupted. A refusal by the server, or an exception from the handler, is thrown. */
     public void follow() {
         try {
-            run(POLL_SECONDS);
+            run(EventHistory.POLL_SECONDS);
         } catch (TidelineException e) {
             if (!Thread.currentThread().isInterrupted()) {
                 throw e;
@@ -82,26 +80,19 @@ public final class Projection {
         private long readThrough;
 
         Run() {
-            client.read(
-                            Query.GET_RECORDS,
-                            GetRecordsRequest.newBuilder()
-                                    .setEntity(CHECKPOINT)
-                                    .addIds(name)
-                                    .build())
-                    .getRecordsList()
-                    .forEach(checkpoint -> {
-                        if (!(checkpoint.getWorkspaceId() + checkpoint.getBrandId() + checkpoint.getMemberId())
-                                .equals(memberId)) {
-                            throw new TidelineException(
-                                    ErrorCode.ALREADY_EXISTS,
-                                    "the checkpoint " + name
-                                            + " is in another scope, so it is not this projection's: delete it, or choose another name");
-                        }
-                        version = checkpoint.getVersion();
-                        readThrough = Long.parseLong(
-                                JsonAnswers.stringAt(checkpoint.getFields().getBytes(UTF_8), "/seq")
-                                        .orElse("0"));
-                    });
+            ProjectedRecords.find(client, CHECKPOINT, name).ifPresent(checkpoint -> {
+                if (!(checkpoint.getWorkspaceId() + checkpoint.getBrandId() + checkpoint.getMemberId())
+                        .equals(memberId)) {
+                    throw new TidelineException(
+                            ErrorCode.ALREADY_EXISTS,
+                            "the checkpoint " + name
+                                    + " is in another scope, so it is not this projection's: delete it, or choose another name");
+                }
+                version = checkpoint.getVersion();
+                readThrough = Long.parseLong(
+                        JsonAnswers.stringAt(checkpoint.getFields().getBytes(UTF_8), "/seq")
+                                .orElse("0"));
+            });
         }
 
         /** Handles one page, and tells whether there is more. */

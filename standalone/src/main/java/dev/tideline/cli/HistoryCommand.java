@@ -2,8 +2,7 @@ package dev.tideline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tideline.client.Query;
-import dev.tideline.client.TidelineClient;
+import dev.tideline.client.EventHistory;
 import dev.tideline.domain.failure.Refusal;
 import dev.tideline.transport.json.ProtoJson;
 import dev.tideline.v1.Match;
@@ -11,6 +10,7 @@ import dev.tideline.v1.ReadEventsRequest;
 import dev.tideline.v1.ReadEventsResponse;
 import dev.tideline.v1.StoredEvent;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -19,8 +19,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "history", description = "Prints appended events with their payloads, one JSON object a line.")
 final class HistoryCommand implements Runnable {
-    private static final int LARGEST_PAGE = 1000;
-    private static final int POLL_SECONDS = 25;
 
     @Option(
             names = "--types",
@@ -76,31 +74,22 @@ final class HistoryCommand implements Runnable {
         if (limit < 1) {
             throw new CliException("--limit must be at least 1.");
         }
-        ReadEventsRequest.Builder request = ReadEventsRequest.newBuilder()
+        ReadEventsRequest request = ReadEventsRequest.newBuilder()
                 .addAllMatches(matches())
                 .setAfterSeq(afterSeq)
                 .setBeforeSeq(beforeSeq)
                 .setNewestFirst(newestFirst)
-                .setWaitSeconds(follow ? POLL_SECONDS : 0);
-        TidelineClient client = server.connect();
-        String epoch = "";
-        for (long left = limit; left > 0; ) {
-            ReadEventsResponse page = client.read(
-                    Query.READ_EVENTS,
-                    request.setLimit((int) Math.min(left, LARGEST_PAGE)).build());
-            if (!epoch.isEmpty() && !epoch.equals(page.getEpoch())) {
-                throw new CliException(
-                        "The tenant's log was replaced, so later seqs may name other events. Run it again.");
-            }
-            epoch = page.getEpoch();
-            StandardOutput.printLines(
-                    page.getEventsList().stream().map(HistoryCommand::json).toList());
-            left = page.getHasMore() || follow ? left - page.getEventsCount() : 0;
-            if (newestFirst) {
-                request.setBeforeSeq(page.getNextBeforeSeq());
-            } else {
-                request.setAfterSeq(page.getSeq());
-            }
+                .setLimit((int) Math.min(limit, EventHistory.LARGEST_PAGE))
+                .build();
+        EventHistory history = new EventHistory(server.connect());
+        Iterator<ReadEventsResponse> pages = (follow ? history.follow(request) : history.pages(request)).iterator();
+        for (long left = limit; left > 0 && pages.hasNext(); ) {
+            List<String> lines = pages.next().getEventsList().stream()
+                    .limit(left)
+                    .map(HistoryCommand::json)
+                    .toList();
+            StandardOutput.printLines(lines);
+            left -= lines.size();
         }
     }
 

@@ -3,6 +3,9 @@ package dev.tideline.domain.failure;
 import static java.util.Objects.requireNonNull;
 
 import dev.tideline.internal.Failure;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** An error meant for the caller. Its message may quote the caller's input, so it is never logged. */
 public class Refusal extends RuntimeException {
@@ -61,5 +64,23 @@ public class Refusal extends RuntimeException {
                 .setCode(code.number())
                 .setMessage(getMessage())
                 .build();
+    }
+
+    /** Takes a list's items in order. A refusal names the item that caused it. */
+    public static <T> void each(String field, List<T> items, Consumer<T> action) {
+        each(field, items, refusal -> true, action);
+    }
+
+    /** Goes on past the refusals that do not count. */
+    public static <T> void each(String field, List<T> items, Predicate<Refusal> counts, Consumer<T> action) {
+        for (int index = 0; index < items.size(); index++) {
+            try {
+                action.accept(items.get(index));
+            } catch (Refusal refusal) {
+                if (counts.test(refusal)) {
+                    throw refusal.within(field + "[" + index + "]: ");
+                }
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.tideline.gateway.feed;
 
 import dev.tideline.domain.event.EventId;
 import dev.tideline.gateway.consistency.Consistency;
+import dev.tideline.gateway.consistency.LongPoll;
 import dev.tideline.internal.Caller;
 import dev.tideline.kafka.Windows;
 import dev.tideline.transport.capacity.Workers;
@@ -9,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -30,7 +30,7 @@ public final class Feed {
     /** The page's JSON. */
     public Mono<ByteBuffer> list(Caller caller, FeedQuery query) {
         boolean waits = !query.newestFirst() && !query.fromNow();
-        return list(caller, query, System.nanoTime() + (waits ? query.maxWait().toNanos() : 0));
+        return list(caller, query, LongPoll.of(caller, clock, waits ? query.maxWait() : Duration.ZERO));
     }
 
     /** The first seq to read after a cursor; empty if the cursor has expired. */
@@ -49,22 +49,16 @@ public final class Feed {
     }
 
     /** A woken poll starts over with a fresh view, so it is judged exactly as a new request would be. */
-    private Mono<ByteBuffer> list(Caller caller, FeedQuery query, long deadlineNanos) {
+    private Mono<ByteBuffer> list(Caller caller, FeedQuery query, LongPoll poll) {
         return consistency.position(caller, query.scopes()).flatMap(position -> {
             FeedPage page = FeedPage.read(position, query, sinceMs());
-            long leftMs = TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime());
-            if (!page.isUneventful() || leftMs <= 0) {
+            if (!page.isUneventful() || poll.isOver()) {
                 return Mono.just(page.json());
             }
-            Duration wait =
-                    Duration.ofMillis(Math.max(0, Math.min(leftMs, caller.getExpiresAtMs() - clock.millis())) + 1);
-            return position.log()
-                    .watchers()
-                    .news(query.selection(position.view()), position.seq())
-                    .timeout(wait, Mono.empty())
+            return poll.await(position.log().watchers().news(query.selection(position.view()), position.seq()))
                     // The tailer, which wakes it, must not be kept busy.
-                    .then(workers.run(caller.getTenant(), () -> deadlineNanos))
-                    .flatMap(deadline -> list(caller, query, deadline));
+                    .then(workers.run(caller.getTenant(), () -> poll))
+                    .flatMap(same -> list(caller, query, poll));
         });
     }
 

@@ -7,6 +7,7 @@ import dev.tideline.domain.event.TypePatterns;
 import dev.tideline.domain.shape.HistoryShape;
 import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.consistency.Consistency;
+import dev.tideline.gateway.consistency.LongPoll;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Caller;
@@ -17,7 +18,6 @@ import dev.tideline.v1.ReadEventsResponse;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import reactor.core.publisher.Mono;
 
@@ -45,28 +45,20 @@ public final class HistoryPolls {
                 .setCaller(caller)
                 .setReadEvents(HistoryShape.canonical(request))
                 .build();
-        return read(
-                        query,
-                        System.nanoTime()
-                                + TimeUnit.SECONDS.toNanos(request.getNewestFirst() ? 0 : request.getWaitSeconds()),
-                        0)
-                .map(ByteString::toByteArray);
+        Duration longest = Duration.ofSeconds(request.getNewestFirst() ? 0 : request.getWaitSeconds());
+        return read(query, LongPoll.of(caller, clock, longest), 0).map(ByteString::toByteArray);
     }
 
     /** A woken poll starts over, so it is judged exactly as a new request would be. */
-    private Mono<ByteString> read(Query query, long deadlineNanos, int wakes) {
+    private Mono<ByteString> read(Query query, LongPoll poll, int wakes) {
         return consistency.read(query).flatMap(answer -> {
-            long leftMs = TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime());
-            if (leftMs <= 0 || !isUneventful(query.getReadEvents(), answer)) {
+            if (poll.isOver() || !isUneventful(query.getReadEvents(), answer)) {
                 return Mono.just(answer.getResult());
             }
-            Duration wait = Duration.ofMillis(
-                    Math.max(0, Math.min(leftMs, query.getCaller().getExpiresAtMs() - clock.millis())) + 1);
-            return news(query, answer.getSeq())
-                    // The delay also leaves the tailer's thread, which must not be kept busy.
-                    .then(Mono.delay(PAUSE_STEP.multipliedBy(Math.min(wakes, MAX_PAUSE_STEPS))))
-                    .timeout(wait, Mono.empty())
-                    .then(Mono.defer(() -> read(query, deadlineNanos, wakes + 1)));
+            // The delay also leaves the tailer's thread, which must not be kept busy.
+            Mono<Long> pause = Mono.delay(PAUSE_STEP.multipliedBy(Math.min(wakes, MAX_PAUSE_STEPS)));
+            return poll.await(news(query, answer.getSeq()).then(pause))
+                    .then(Mono.defer(() -> read(query, poll, wakes + 1)));
         });
     }
 

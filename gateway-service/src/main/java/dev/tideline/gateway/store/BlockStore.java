@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.Terms;
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Positions;
 import dev.tideline.v1.Envelope;
 import java.util.HashSet;
 import java.util.List;
@@ -71,13 +72,13 @@ public final class BlockStore {
     public void eraseOneBlock() {
         long listed = erasures.nextListedBlock();
         PendingErasures.Search search = erasures.nextSearch();
-        if (listed != Candidates.NONE) {
+        if (listed != Positions.END) {
             rewrite(listed, requireNonNull(erasures.in(listed)));
             store.write(batch -> erasures.blockDone(batch, listed));
         } else if (search != null) {
             long last = Block.numberOf(search.order.getSeq());
             long found = postings.of(search.term, 1, last).seek(search.nextBlock);
-            if (found == Candidates.NONE || found > last) {
+            if (found > last) {
                 store.write(erasures::searchDone);
             } else {
                 rewrite(found, requireNonNull(erasures.in(found)));

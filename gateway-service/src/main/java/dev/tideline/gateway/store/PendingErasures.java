@@ -5,6 +5,7 @@ import dev.tideline.domain.event.Erasures;
 import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.view.Terms;
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Positions;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Erasure;
@@ -124,9 +125,9 @@ final class PendingErasures {
         }
     }
 
-    /** A block with listed seqs, or {@link Candidates#NONE}. */
+    /** A block with listed seqs, or {@link Positions#END}. */
     synchronized long nextListedBlock() {
-        return listed.isEmpty() ? Candidates.NONE : Block.numberOf(listed.first());
+        return listed.isEmpty() ? Positions.END : Block.numberOf(listed.first());
     }
 
     synchronized @Nullable Search nextSearch() {

@@ -1,14 +1,17 @@
 package dev.tideline.gateway.store;
 
 import dev.tideline.storage.Key;
+import dev.tideline.storage.Positions;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -79,8 +82,17 @@ final class Postings {
     }
 
     /** It may or may not give blocks beyond {@code lastBlock}. */
-    Candidates of(String term, int direction, long lastBlock) {
+    Positions of(String term, int direction, long lastBlock) {
         return new Cursor(root.plus(term), direction, lastBlock >> GROUP_SHIFT);
+    }
+
+    /** The blocks that may hold a query's events. It is a union of intersections of unions. */
+    Positions of(List<List<List<String>>> query, int direction, long lastBlock) {
+        Function<List<String>, Positions> anyOf = terms -> Positions.any(
+                terms.stream().map(term -> of(term, direction, lastBlock)).toList());
+        return Positions.any(query.stream()
+                .map(lists -> Positions.all(lists.stream().map(anyOf).toList()))
+                .toList());
     }
 
     private static byte[] runsOf(BitSet blocks) {
@@ -112,16 +124,14 @@ final class Postings {
         return listed;
     }
 
-    private final class Cursor implements Candidates {
+    private final class Cursor implements Positions {
         private final Key term;
         private final int direction;
         private final long lastGroup;
         private long group = -1;
         private @Nullable RoaringBitmap listed;
         /** Saves a union from searching each of its parts again for every block that another part gives. */
-        private long found = NONE;
-
-        private boolean exhausted;
+        private long found = Long.MIN_VALUE;
 
         Cursor(Key term, int direction, long lastGroup) {
             this.term = term;
@@ -130,10 +140,9 @@ final class Postings {
         }
 
         @Override
-        public long seek(long block) {
-            if (!exhausted && (found == NONE || (found - block) * direction < 0)) {
-                found = search(block);
-                exhausted = found == NONE;
+        public long seek(long position) {
+            if (found < position) {
+                found = search(position * direction);
             }
             return found;
         }
@@ -144,11 +153,11 @@ final class Postings {
                 RoaringBitmap blocks = enter(at);
                 long next = direction > 0 ? blocks.nextValue(from) : blocks.previousValue(from);
                 if (next >= 0) {
-                    return (at << GROUP_SHIFT) + next;
+                    return ((at << GROUP_SHIFT) + next) * direction;
                 }
                 from = direction > 0 ? 0 : GROUP - 1;
             }
-            return NONE;
+            return END;
         }
 
         private RoaringBitmap enter(long wanted) {

@@ -3,6 +3,7 @@ package dev.tideline.gateway.store;
 import dev.tideline.domain.event.Reader;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.Selection;
+import dev.tideline.storage.Positions;
 
 /** Walks a tenant's selected events between two seqs, in either direction. The feed, replay and live delivery all use it. */
 public final class Scan {
@@ -50,7 +51,7 @@ public final class Scan {
     }
 
     private long walk(long first, long last) {
-        Candidates index = null;
+        Positions index = null;
         int fruitless = 0;
         long seq = first;
         for (int walked = 0;
@@ -62,12 +63,14 @@ public final class Scan {
                 break;
             }
             if (opensIndex) {
-                index = Candidates.of(blocks, selection.indexQuery(), direction, Block.numberOf(last));
+                index = blocks.postings().of(selection.indexQuery(), direction, Block.numberOf(last));
             }
-            long number = index == null ? Block.numberOf(seq) : index.seek(Block.numberOf(seq));
-            if (number == Candidates.NONE || (Block.numberOf(last) - number) * direction < 0) {
+            long position = Block.numberOf(seq) * direction;
+            position = index == null ? position : index.next(position);
+            if (position > Block.numberOf(last) * direction) {
                 return last;
             }
+            long number = position * direction;
             long low = number << Block.SHIFT;
             long high = low + Block.SIZE - 1;
             long from = direction > 0 ? Math.max(seq, low) : Math.min(seq, high);

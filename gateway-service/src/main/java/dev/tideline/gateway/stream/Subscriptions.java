@@ -1,8 +1,8 @@
 package dev.tideline.gateway.stream;
 
+import dev.tideline.domain.event.Names;
 import dev.tideline.domain.event.TokenRules;
 import dev.tideline.domain.event.TypePatterns;
-import dev.tideline.domain.failure.Refusal;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.signal.Signals;
 import dev.tideline.gateway.view.ReaderView;
@@ -29,9 +29,7 @@ public final class Subscriptions {
 
     /** Checks a Subscribe, and returns what will write its response. */
     public Mono<Consumer<OpenResponse>> subscribe(Caller caller, SubscribeRequest request, StreamFormat format) {
-        if (request.getAfterSeq() < 0) {
-            throw Refusal.invalid("after_seq must not be negative");
-        }
+        Names.checkNotNegative("after_seq", request.getAfterSeq());
         TypePatterns changes = TypePatterns.parse("changes", request.getChangesList());
         return consistency
                 .position(caller, ViewQuery.getDefaultInstance())

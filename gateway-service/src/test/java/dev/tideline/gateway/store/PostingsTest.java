@@ -2,6 +2,7 @@ package dev.tideline.gateway.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tideline.storage.Positions;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Random;
@@ -38,20 +39,20 @@ class PostingsTest extends ScratchStore {
             // This caches some groups, which later batches must keep current.
             long sought = random.nextLong(BLOCKS);
             assertThat(postings.of("term", 1, BLOCKS).seek(sought))
-                    .isEqualTo(Objects.requireNonNullElse(blocks.ceiling(sought), Candidates.NONE));
+                    .isEqualTo(Objects.requireNonNullElse(blocks.ceiling(sought), Positions.END));
         }
         long firstKept = random.nextBoolean() ? 0 : random.nextLong(BLOCKS / 2);
         postings.dropBefore(firstKept);
 
-        Candidates forwards = postings.of("term", 1, BLOCKS);
-        Candidates backwards = postings.of("term", -1, 0);
+        Positions forwards = postings.of("term", 1, BLOCKS);
+        Positions backwards = postings.of("term", -1, 0);
         int stride = 1024 << random.nextInt(8);
         for (long step = 0; firstKept + step < BLOCKS; step += random.nextInt(stride)) {
             assertThat(forwards.seek(firstKept + step))
-                    .isEqualTo(Objects.requireNonNullElse(blocks.ceiling(firstKept + step), Candidates.NONE));
+                    .isEqualTo(Objects.requireNonNullElse(blocks.ceiling(firstKept + step), Positions.END));
             // Dropped blocks may still be listed.
-            long earlier = Objects.requireNonNullElse(blocks.floor(BLOCKS - step), Candidates.NONE);
-            assertThat(Math.max(firstKept - 1, backwards.seek(BLOCKS - step)))
+            long earlier = Objects.requireNonNullElse(blocks.floor(BLOCKS - step), -1L);
+            assertThat(Math.max(firstKept - 1, -backwards.seek(step - BLOCKS)))
                     .isEqualTo(Math.max(firstKept - 1, earlier));
         }
     }

@@ -31,19 +31,16 @@ public final class Publishing {
     public static OperationResponse.Builder publish(Step step, PublishRequest request) {
         long firstSeq = step.nextSeq();
         Publishing publishing = new Publishing(step);
-        for (int index = 0; index < request.getEventsCount(); index++) {
-            try {
-                publishing.checkAccess(request.getEvents(index));
-                publishing.emit(request.getEvents(index));
-            } catch (Refusal refusal) {
-                throw refusal.within("events[" + index + "]: ");
-            }
-        }
+        Refusal.each("events", request.getEventsList(), publishing::emit);
         return Step.response().setFirstSeq(firstSeq);
     }
 
     public void checkAccess(NewEvent event) {
         var unused = audienceOf(event);
+        checkFields(event);
+    }
+
+    private void checkFields(NewEvent event) {
         if (step.viewer().isStaff()) {
             return;
         }
@@ -56,10 +53,11 @@ public final class Publishing {
         }
     }
 
-    /** Emits an event that has passed {@link #checkAccess}, and returns its audience. */
+    /** Emits an event that the caller may write, and returns its audience. */
     @CanIgnoreReturnValue
     public Audience emit(NewEvent event) {
         Written written = audienceOf(event);
+        checkFields(event);
         step.emitEncoded(envelopes.encode(event, written.encoded(), step.nextSeq()));
         return written.audience();
     }

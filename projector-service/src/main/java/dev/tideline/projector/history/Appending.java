@@ -1,5 +1,7 @@
 package dev.tideline.projector.history;
 
+import static dev.tideline.domain.failure.Refusal.each;
+
 import dev.tideline.domain.event.OwnType;
 import dev.tideline.domain.failure.Code;
 import dev.tideline.domain.failure.Refusal;
@@ -11,6 +13,7 @@ import dev.tideline.projector.state.Hidden;
 import dev.tideline.projector.step.Step;
 import dev.tideline.projector.visibility.Viewer;
 import dev.tideline.storage.Order;
+import dev.tideline.storage.Positions;
 import dev.tideline.v1.AppendRequest;
 import dev.tideline.v1.Audience;
 import dev.tideline.v1.Condition;
@@ -21,7 +24,6 @@ import dev.tideline.v1.Record;
 import dev.tideline.v1.StoredEvent;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Append and EraseObject. */
@@ -111,7 +113,7 @@ public final class Appending {
             throw Code.ABORTED.because(
                     "after_seq is past the head, so the decision was made on another log: read again");
         }
-        Seqs matching = new Search(step.state(), Order.ASCENDING).exact(condition.getMatchesList());
+        Positions matching = new Search(step.state(), Order.ASCENDING).exact(condition.getMatchesList());
         for (long seq = condition.getAfterSeq() + 1; seq <= step.head(); ) {
             long next = matching.seek(seq);
             if (next == seq) {
@@ -119,22 +121,6 @@ public final class Appending {
                         + condition.getAfterSeq() + ": read again");
             }
             seq = next;
-        }
-    }
-
-    private static <T> void each(String field, List<T> items, Consumer<T> action) {
-        each(field, items, refusal -> true, action);
-    }
-
-    private static <T> void each(String field, List<T> items, Predicate<Refusal> counts, Consumer<T> action) {
-        for (int index = 0; index < items.size(); index++) {
-            try {
-                action.accept(items.get(index));
-            } catch (Refusal refusal) {
-                if (counts.test(refusal)) {
-                    throw refusal.within(field + "[" + index + "]: ");
-                }
-            }
         }
     }
 }

@@ -67,21 +67,22 @@ public final class History {
     public static void joinRows(Overlay overlay, TenantState state) {
         Slot<PostingRow> all = state.in(POSTINGS);
         Edit edit = new Edit(overlay, state);
-        RowWriter writer = null;
-        for (Map.Entry<Key, PostingRow> written : overlay.withdraw(all)) {
-            if (writer == null || !written.getKey().startsWith(writer.term.key())) {
-                if (writer != null) {
-                    writer.flush();
+        List<Key> written = overlay.changedBelow(all);
+        for (int first = 0, end = 1; first < written.size(); first = end++) {
+            Slot<PostingRow> term = all.moved(written.get(first).withoutLastNumber());
+            while (end < written.size() && written.get(end).startsWith(term.key())) {
+                end++;
+            }
+            if (end - first > 1) {
+                RowWriter writer = new RowWriter(edit, term);
+                for (Key key : written.subList(first, end)) {
+                    PostingRow row = overlay.withdraw(all.moved(key));
+                    for (int index = 0; index < row.getSeqsCount(); index++) {
+                        writer.add(row.getSeqs(index), eventAt(row, index));
+                    }
                 }
-                writer = new RowWriter(edit, all.moved(written.getKey().withoutLastNumber()));
+                writer.flush();
             }
-            PostingRow row = written.getValue();
-            for (int index = 0; index < row.getSeqsCount(); index++) {
-                writer.add(row.getSeqs(index), eventAt(row, index));
-            }
-        }
-        if (writer != null) {
-            writer.flush();
         }
     }
 

@@ -3,8 +3,6 @@ package dev.tideline.projector.history;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import dev.tideline.domain.event.Epochs;
-import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.HistoryErasureRow;
 import dev.tideline.projector.rows.Mark;
 import dev.tideline.projector.rows.PostingRow;
@@ -19,6 +17,7 @@ import dev.tideline.projector.store.Snapshot;
 import dev.tideline.projector.store.Table;
 import dev.tideline.storage.Key;
 import dev.tideline.storage.Order;
+import dev.tideline.storage.Positions;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Erasure;
 import dev.tideline.v1.StoredEvent;
@@ -81,10 +80,7 @@ public final class HistoryErasures {
         nextTenant = Key.ROOT;
         for (Map.Entry<Key, TenantRow> waiting : queue.from(queue.first(start) == null ? Key.ROOT : start)) {
             TenantRow tenant = waiting.getValue();
-            HeadRow head = Tenants.heads(snapshot).at(tenant.getTenant()).orEmpty();
-            // A deleted tenant's rows are garbage, and one that was written back there might never be swept.
-            boolean gone = head.getDeleted() || !Epochs.sameLineage(head.getEpoch(), tenant.getEpoch());
-            if (gone
+            if (Tenants.isGone(snapshot, tenant.getTenant(), tenant.getEpoch())
                     || carryOut(
                             new Edit(overlay, TenantState.of(snapshot, tenant.getTenant(), tenant.getEpoch())),
                             nowMs)) {
@@ -104,7 +100,7 @@ public final class HistoryErasures {
         for (Map.Entry<Key, HistoryErasureRow> entry : orders.from(Key.ROOT)) {
             HistoryErasureRow order = entry.getValue();
             Slot<PostingRow> all = state.in(History.POSTINGS);
-            Seqs reached =
+            Positions reached =
                     new Postings(all.moved(all.key().plus(entry.getKey().after(orders.key()))), Order.ASCENDING, 1);
             long seq = reached.seek(order.getNextSeq());
             while (seq < order.getBeforeSeq()) {
@@ -129,7 +125,7 @@ public final class HistoryErasures {
     }
 
     /** Erases the reached events of the row that holds a seq, and returns the next that is reached. */
-    private static long eraseInRow(Edit edit, Seqs reached, long firstSeq, long beforeSeq, long nowMs) {
+    private static long eraseInRow(Edit edit, Positions reached, long firstSeq, long beforeSeq, long nowMs) {
         Map.Entry<Key, PostingRow> holder = rowWith(edit.state(), Terms.ALL, firstSeq);
         PostingRow.Builder row = holder.getValue().toBuilder();
         long seq = firstSeq;

@@ -10,6 +10,7 @@ import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.store.Page;
 import dev.tideline.projector.visibility.Viewer;
 import dev.tideline.storage.Order;
+import dev.tideline.storage.Positions;
 import dev.tideline.v1.Match;
 import dev.tideline.v1.ReadEventsRequest;
 import dev.tideline.v1.ReadEventsResponse;
@@ -38,7 +39,7 @@ public final class HistoryReads {
 
     private final Viewer viewer;
     private final List<Match> matches;
-    private final List<String> visibleScopes;
+    private final View view;
     private final String epoch;
     private final int limit;
     private final Order order;
@@ -55,7 +56,11 @@ public final class HistoryReads {
         limit = Page.limit(request.getLimit(), USUAL_LIMIT, Page.MAX_ROWS);
         order = request.getNewestFirst() ? Order.DESCENDING : Order.ASCENDING;
         erasing = HistoryErasures.arePending(viewer.state());
-        visibleScopes = Stream.of(
+        this.view = view;
+    }
+
+    private List<String> visibleScopes() {
+        return Stream.of(
                         view.getWorkspaceIdsList().stream().map(id -> Terms.scope(id, "", "")),
                         view.getBrandIdsList().stream().map(id -> Terms.scope("", id, "")),
                         Stream.of(Terms.scope("", "", viewer.subject())))
@@ -86,22 +91,22 @@ public final class HistoryReads {
     /** Returns the position up to which the page is complete. */
     private long fill(long first, long last) {
         Search search = new Search(viewer.state(), order);
-        Seqs candidates = search.byObjects(matches, limit + 1);
+        Positions candidates = search.byObjects(matches, limit + 1);
         boolean loose = matches.stream().anyMatch(Search::isLoose);
         long lastTaken = first - 1;
         int misses = 0;
         boolean exact = false;
         for (long position = first; position <= last; ) {
             if (!exact
-                    && (misses > TOLERATED_MISSES + taken + visibleScopes.size()
+                    && (misses > TOLERATED_MISSES + taken + view.getWorkspaceIdsCount() + view.getBrandIdsCount()
                             || viewer.state().budget().usedBytes() > TOLERATED_BYTES)) {
                 exact = true;
-                loose = false;
+
                 search = new Search(viewer.state(), order);
                 // Sight comes last, so that a page never ends at the seq of a hidden event.
                 candidates = viewer.isStaff()
                         ? search.exact(matches)
-                        : Seqs.all(List.of(search.exact(matches), search.anyOf(visibleScopes)));
+                        : Positions.all(List.of(search.exact(matches), search.anyOf(visibleScopes())));
             } else if (exact && viewer.state().budget().isSpent()) {
                 page.setHasMore(true);
                 return position - 1;
@@ -112,7 +117,7 @@ public final class HistoryReads {
                 continue;
             }
             ByteString event = search.eventAt(position);
-            if (isVisible(event) && (!loose || isMatched(event))) {
+            if (isVisible(event) && (exact || !loose || isMatched(event))) {
                 if (taken == limit || (taken > 0 && out.size() + event.size() > MAX_BYTES)) {
                     page.setHasMore(true);
                     return lastTaken;

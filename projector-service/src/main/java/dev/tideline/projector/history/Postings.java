@@ -5,12 +5,13 @@ import dev.tideline.projector.rows.PostingRow;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.storage.Key;
 import dev.tideline.storage.Order;
+import dev.tideline.storage.Positions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
 
 /** The seqs of one term. It reads further ahead while it uses what it has read, and a row at a time while it leaps. */
-final class Postings implements Seqs {
+final class Postings implements Positions {
     private static final int MAX_AHEAD_BYTES = 512 * 1024;
     private static final int MAX_AHEAD_ROWS = 1024;
 

@@ -8,6 +8,7 @@ import dev.tideline.projector.rows.PostingRow;
 import dev.tideline.projector.state.TenantState;
 import dev.tideline.storage.Key;
 import dev.tideline.storage.Order;
+import dev.tideline.storage.Positions;
 import dev.tideline.v1.Match;
 import dev.tideline.v1.StoredEvent;
 import java.util.ArrayList;
@@ -45,29 +46,29 @@ final class Search {
     }
 
     /** Just what the matches take. */
-    Seqs exact(List<Match> matches) {
+    Positions exact(List<Match> matches) {
         return matches.isEmpty()
                 ? log
-                : Seqs.any(matches.stream().map(this::exact).toList());
+                : Positions.any(matches.stream().map(this::exact).toList());
     }
 
     /** As {@link #exact}, but a match that names objects is looked up by those alone. {@code expected} is how many events are wanted. */
-    Seqs byObjects(List<Match> matches, int expected) {
+    Positions byObjects(List<Match> matches, int expected) {
         if (matches.isEmpty()) {
             Postings all = open(Terms.ALL, 1 + expected / USUAL_EVENTS_A_ROW);
             holders.add(all);
             return all;
         }
-        return Seqs.any(matches.stream()
+        return Positions.any(matches.stream()
                 .map(match -> match.getObjectIdsCount() == 0
                         ? exact(match)
-                        : Seqs.all(objects(
+                        : Positions.all(objects(
                                 match, match.getObjectIdsCount() == 1 ? Math.max(1, expected / matches.size()) : 1)))
                 .toList());
     }
 
-    Seqs anyOf(List<String> terms) {
-        return Seqs.any(terms.stream().map(term -> open(term, 1)).toList());
+    Positions anyOf(List<String> terms) {
+        return Positions.any(terms.stream().map(term -> open(term, 1)).toList());
     }
 
     /** The encoded event at a position that a set has just found. */
@@ -82,8 +83,8 @@ final class Search {
         return log.eventAt(position);
     }
 
-    private Seqs exact(Match match) {
-        List<Seqs> parts = new ArrayList<>(objects(match, 1));
+    private Positions exact(Match match) {
+        List<Positions> parts = new ArrayList<>(objects(match, 1));
         if (!Terms.scope(match).equals(Terms.ALL)) {
             parts.add(open(Terms.scope(match), 1));
         }
@@ -93,7 +94,7 @@ final class Search {
                     .flatMap(pattern -> termsOf(pattern).stream())
                     .toList()));
         }
-        return parts.isEmpty() ? open(Terms.ALL, 1) : Seqs.all(parts);
+        return parts.isEmpty() ? open(Terms.ALL, 1) : Positions.all(parts);
     }
 
     private List<Postings> objects(Match match, int rowsAhead) {

@@ -1,7 +1,6 @@
 package dev.tideline.projector.message;
 
 import dev.tideline.domain.event.Names;
-import dev.tideline.domain.failure.Refusal;
 import dev.tideline.projector.state.Audiences;
 import dev.tideline.projector.store.Page;
 import dev.tideline.projector.store.Slot;
@@ -23,9 +22,7 @@ public final class MessageReads {
 
     public static ListMessagesResponse list(Viewer viewer, ListMessagesRequest request) {
         int limit = Page.limit(request.getLimit(), USUAL_LIMIT, MAX_LIMIT);
-        if (request.getBeforeSeq() < 0) {
-            throw Refusal.invalid("before_seq must not be negative");
-        }
+        Names.checkNotNegative("before_seq", request.getBeforeSeq());
         String channelId = viewer.seenChannel(request.getChannelId()).getId();
         long rootSeq = request.getThreadRootId().isEmpty()
                 ? 0

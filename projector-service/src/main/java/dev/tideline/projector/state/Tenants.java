@@ -1,5 +1,6 @@
 package dev.tideline.projector.state;
 
+import dev.tideline.domain.event.Epochs;
 import dev.tideline.domain.event.TokenRules;
 import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.Caller;
@@ -20,6 +21,12 @@ public final class Tenants {
 
     public static Slot<HeadRow> heads(Snapshot snapshot) {
         return snapshot.in(HEADS);
+    }
+
+    /** Whether this life of a tenant is over. Its rows are then garbage, and one that was written back there might never be swept. */
+    public static boolean isGone(Snapshot snapshot, String tenant, String epoch) {
+        HeadRow head = heads(snapshot).at(tenant).orEmpty();
+        return head.getDeleted() || !Epochs.sameLineage(head.getEpoch(), epoch);
     }
 
     /** The first head of a tenant. {@code former} is that of a deleted one with its id, or empty. */

@@ -9,7 +9,6 @@ import dev.tideline.storage.Order;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -71,14 +70,16 @@ public final class Overlay implements Rows {
         }
     }
 
-    /** Takes the rows that have been put below a slot out again, in order. It cannot be undone. */
-    public <V extends MessageLite> List<Map.Entry<Key, V>> withdraw(Slot<V> slot) {
-        Set<Key> keys = keysBelow(slot.key());
-        List<Map.Entry<Key, V>> rows = keys.stream()
-                .map(key -> Map.entry(key, requireNonNull(find(slot.table(), key))))
-                .toList();
-        keys.clear();
-        return rows;
+    /** In order. */
+    public List<Key> changedBelow(Slot<?> slot) {
+        return List.copyOf(keysBelow(slot.key()));
+    }
+
+    /** Takes a row that has been put out again. It cannot be undone. */
+    public <V extends MessageLite> V withdraw(Slot<V> slot) {
+        V row = requireNonNull(find(slot.table(), slot.key()));
+        changes.remove(slot.key());
+        return row;
     }
 
     public boolean isEmpty() {

@@ -69,7 +69,7 @@ public final class ProjectorStreams {
         return streams;
     }
 
-    static void fill(Topology topology, OwnedPartitions owned, Function<ByteStore, Engine> engines) {
+    private static void fill(Topology topology, OwnedPartitions owned, Function<ByteStore, Engine> engines) {
         TopicNameExtractor<byte[], Outgoing> topic = (key, outgoing, context) -> outgoing.topic();
         Serializer<Outgoing> value = (name, outgoing) -> outgoing.value();
         topology.addSource("operations", new ByteArrayDeserializer(), new ByteArrayDeserializer(), Topics.OPERATIONS)

@@ -3,11 +3,9 @@ package dev.tideline.projector.tail;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import dev.tideline.domain.event.Epochs;
 import dev.tideline.domain.event.ErasureReach;
 import dev.tideline.domain.event.Erasures;
 import dev.tideline.domain.wire.Wire;
-import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.TailChunkRow;
 import dev.tideline.projector.rows.TailErasureRow;
 import dev.tideline.projector.state.Edit;
@@ -85,9 +83,7 @@ public final class TailErasures {
             rows.put(key, row);
             return all.snapshot().budget().usedBytes() < ORDER_BYTES_A_PASS;
         });
-        HeadRow head = Tenants.heads(all.snapshot()).at(any.getTenant()).orEmpty();
-        // A deleted tenant's tail is garbage, and a chunk that was written back there might never be swept.
-        long next = head.getDeleted() || !Epochs.sameLineage(head.getEpoch(), any.getEpoch())
+        long next = Tenants.isGone(all.snapshot(), any.getTenant(), any.getEpoch())
                 ? Long.MAX_VALUE
                 : pass(
                         new Edit(overlay, state),

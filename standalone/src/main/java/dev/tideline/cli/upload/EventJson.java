@@ -142,9 +142,7 @@ final class EventJson {
         if (item.path("scope").asString("").equals("self") && !item.hasNonNull("member_id")) {
             throw Refusal.invalid("a feed item in the scope self does not say whose it is: add member_id");
         }
-        if (item.hasNonNull("brand_id")) {
-            item.remove("workspace_id");
-        }
+        keepNarrowestScope(item);
         if (item.remove("data") instanceof ObjectNode data) {
             item.setAll(data);
         }
@@ -153,13 +151,18 @@ final class EventJson {
 
     /** What {@code history} prints. */
     private static void unwrapStoredEvent(ObjectNode event) {
-        if (event.hasNonNull("brand_id")) {
-            event.remove("workspace_id");
-        }
+        keepNarrowestScope(event);
         event.remove(List.of("seq", "id", "atMs", "requestId", "erased"));
     }
 
     private static String folded(String name) {
         return name.replace("_", "").toLowerCase(Locale.ROOT);
+    }
+
+    /** What is read names a brand's workspace too, and what is written names one scope. */
+    private static void keepNarrowestScope(ObjectNode event) {
+        if (event.hasNonNull("brand_id")) {
+            event.remove("workspace_id");
+        }
     }
 }

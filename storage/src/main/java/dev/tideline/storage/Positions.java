@@ -1,9 +1,9 @@
-package dev.tideline.projector.history;
+package dev.tideline.storage;
 
 import java.util.List;
 
-/** A set of seqs that is searched in one direction. Backwards, each is given as its negative, so that a search always ascends. */
-interface Seqs {
+/** An index's seqs or blocks, searched in one direction. Backwards, each is given as its negative, so that a search always ascends. */
+public interface Positions {
     long END = Long.MAX_VALUE;
 
     /**
@@ -12,7 +12,16 @@ interface Seqs {
      */
     long seek(long position);
 
-    static Seqs any(List<? extends Seqs> parts) {
+    /** The first member from this position on. */
+    default long next(long position) {
+        long asked = position;
+        for (long reached = seek(asked); reached != asked; reached = asked == END ? END : seek(asked)) {
+            asked = reached;
+        }
+        return asked;
+    }
+
+    static Positions any(List<? extends Positions> parts) {
         return parts.size() == 1
                 ? parts.get(0)
                 : position -> {
@@ -25,7 +34,7 @@ interface Seqs {
     }
 
     /** Each part leaps to where the one before has come, so the rarest sets the cost. */
-    static Seqs all(List<? extends Seqs> parts) {
+    static Positions all(List<? extends Positions> parts) {
         return parts.size() == 1
                 ? parts.get(0)
                 : position -> {
