@@ -15,6 +15,7 @@
   <properties>
     <included.tests>**/*IT.java</included.tests>
     <excluded.tests>**/*OutsideIT.java</excluded.tests>
+    <included.trial>none</included.trial>
     <excludedGroups>heavy</excludedGroups>
     <test.kafka/>
   </properties>
@@ -67,6 +68,7 @@
           </systemPropertyVariables>
           <includes>
             <include>${included.tests}</include>
+            <include>${included.trial}</include>
           </includes>
           <excludes>
             <exclude>${excluded.tests}</exclude>
@@ -89,11 +91,12 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that need Node, Chromium, nginx or grpcurl. .ci/install-tools installs those. -->
+    <!-- Adds the tests that need Node, Chromium, nginx, grpcurl or libfaketime. .ci/install-tools installs those. -->
     <profile>
       <id>outside</id>
       <properties>
         <excluded.tests>none</excluded.tests>
+        <included.trial>**/EmbeddedFaultTrial.java</included.trial>
       </properties>
     </profile>
     <!-- Adds the tests that fill a heap or a budget, which take two minutes. -->
@@ -110,11 +113,17 @@
         <test.kafka>container</test.kafka>
       </properties>
     </profile>
-    <!-- These three each run one long trial in place of the integration tests. See docs/operations.md. -->
+    <!-- Each of these runs one trial in place of the integration tests. See docs/operations.md. -->
     <profile>
       <id>cluster</id>
       <properties>
-        <included.tests>**/FaultTrial.java</included.tests>
+        <included.tests>**/ClusterFaultTrial.java</included.tests>
+      </properties>
+    </profile>
+    <profile>
+      <id>faults</id>
+      <properties>
+        <included.tests>**/EmbeddedFaultTrial.java</included.tests>
       </properties>
     </profile>
     <profile>

@@ -8,6 +8,7 @@ import dev.tideline.gateway.console.ConsoleRoutes;
 import dev.tideline.gateway.feed.Feed;
 import dev.tideline.gateway.feed.FeedRoutes;
 import dev.tideline.gateway.log.LocalLog;
+import dev.tideline.gateway.log.Previews;
 import dev.tideline.gateway.log.Tailer;
 import dev.tideline.gateway.log.Trimmer;
 import dev.tideline.gateway.mcp.McpRoutes;
@@ -25,6 +26,7 @@ import dev.tideline.gateway.stream.Subscriptions;
 import dev.tideline.kafka.KafkaClients;
 import dev.tideline.kafka.KafkaConfiguration;
 import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Relay;
 import dev.tideline.kafka.TopicSetup;
 import dev.tideline.kafka.Topics;
 import dev.tideline.kafka.Windows;
@@ -65,14 +67,19 @@ public class GatewayConfiguration {
     @Bean
     LocalLog localLog(
             EventStore store, GatewaySettings settings, LogSettings log, TopicSetup topics, Capacity capacity) {
-        Uuid topicId = requireNonNull(
-                topics.ensure(List.of(Topics.EVENTS, Topics.SIGNALS)).get(Topics.EVENTS));
+        Uuid topicId = requireNonNull(topics.ensure(List.of(Topics.EVENTS, Topics.PREVIEWS, Topics.SIGNALS))
+                .get(Topics.EVENTS));
         return new LocalLog(store, topicId.toString(), settings.served(log), log, capacity);
     }
 
     @Bean
     Tailer tailer(LocalLog local, KafkaClients kafka, Admin admin, MeterRegistry meters) {
         return new Tailer(local, kafka.consumer(new ByteBufferDeserializer(), new Properties()), admin, meters);
+    }
+
+    @Bean
+    Previews previews(LocalLog local, Relay relay) {
+        return new Previews(local, relay);
     }
 
     @Bean
@@ -105,8 +112,8 @@ public class GatewayConfiguration {
     }
 
     @Bean
-    Signals signals(KafkaClients kafka, LocalLog local, LogSettings log, Clock clock) {
-        return new Signals(kafka, local, log, clock);
+    Signals signals(Relay relay, LocalLog local, LogSettings log, Clock clock) {
+        return new Signals(relay, local, log, clock);
     }
 
     @Bean

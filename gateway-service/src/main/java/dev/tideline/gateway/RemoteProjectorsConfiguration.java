@@ -1,6 +1,5 @@
 package dev.tideline.gateway;
 
-import dev.tideline.gateway.consistency.LogEnd;
 import dev.tideline.gateway.consistency.RemoteProjectors;
 import dev.tideline.gateway.log.LocalLog;
 import dev.tideline.transport.query.InternalSettings;
@@ -16,7 +15,7 @@ import org.springframework.context.annotation.Import;
 @EnableConfigurationProperties(InternalSettings.class)
 public class RemoteProjectorsConfiguration {
     @Bean
-    Projection remoteProjectors(GatewaySettings settings, InternalSettings internal, LocalLog local, LogEnd logEnd) {
-        return new RemoteProjectors(settings.projectors(), settings.projectorCertificates(), internal, local, logEnd);
+    Projection remoteProjectors(GatewaySettings settings, InternalSettings internal, LocalLog local) {
+        return new RemoteProjectors(settings.projectors(), settings.projectorCertificates(), internal, local);
     }
 }

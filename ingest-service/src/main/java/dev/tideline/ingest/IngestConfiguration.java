@@ -5,6 +5,7 @@ import dev.tideline.ingest.append.OperationLog;
 import dev.tideline.kafka.KafkaClients;
 import dev.tideline.kafka.KafkaConfiguration;
 import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Relay;
 import dev.tideline.kafka.TopicSetup;
 import dev.tideline.kafka.Topics;
 import dev.tideline.transport.TransportConfiguration;
@@ -26,13 +27,14 @@ public class IngestConfiguration {
     @Bean
     OperationLog operationLog(
             KafkaClients kafka,
+            Relay relay,
             Admin admin,
             TopicSetup topics,
             LogSettings log,
             IngestSettings settings,
             MeterRegistry meters) {
         topics.ensure(List.of(Topics.OPERATIONS, Topics.REPLIES));
-        return new OperationLog(kafka, admin, log, settings, meters);
+        return new OperationLog(kafka, relay, admin, log, settings, meters);
     }
 
     @Bean

@@ -17,6 +17,11 @@ public class KafkaConfiguration {
         return new KafkaClients(kafka);
     }
 
+    @Bean
+    Relay topicRelay(KafkaClients kafka) {
+        return new TopicRelay(kafka);
+    }
+
     @Bean(destroyMethod = "")
     Admin admin(KafkaClients kafka) {
         return kafka.admin();

@@ -18,14 +18,14 @@ import org.springframework.kafka.listener.MessageListener;
 import org.springframework.kafka.support.TopicPartitionOffset;
 
 /** Follows a short-lived topic from now on. Its position is fixed when {@link #follow} returns, so nothing later is missed. */
-public final class LiveTopic implements AutoCloseable {
+public final class LiveTopic implements Relay.Following {
     private final KafkaMessageListenerContainer<byte[], byte[]> container;
 
     private LiveTopic(KafkaMessageListenerContainer<byte[], byte[]> container) {
         this.container = container;
     }
 
-    public static LiveTopic follow(
+    static LiveTopic follow(
             KafkaClients kafka, List<TopicPartition> partitions, Consumer<ConsumerRecord<byte[], byte[]>> handler) {
         Properties overrides = new Properties();
         overrides.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
@@ -56,6 +56,7 @@ public final class LiveTopic implements AutoCloseable {
         return new LiveTopic(container);
     }
 
+    @Override
     public boolean isAlive() {
         return container.isRunning();
     }

@@ -1,11 +1,14 @@
 package dev.tideline.kafka;
 
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -22,6 +25,24 @@ public final class Offsets {
     public static long start(Admin admin, TopicPartition partition) {
         return KafkaClients.result(look(admin, partition, OffsetSpec.earliest()))
                 .offset();
+    }
+
+    /** Waits until the projectors have committed a partition's operations before an offset. False if they have not in time. */
+    public static boolean awaitCommit(Admin admin, TopicPartition operations, long offset, Duration patience) {
+        long startNanos = System.nanoTime();
+        while (true) {
+            OffsetAndMetadata committed = KafkaClients.result(
+                            admin.listConsumerGroupOffsets(Topics.PROJECTOR_APPLICATION)
+                                    .partitionsToOffsetAndMetadata())
+                    .get(operations);
+            if (committed != null && committed.offset() >= offset) {
+                return true;
+            }
+            if (System.nanoTime() - startNanos > patience.toNanos()) {
+                return false;
+            }
+            LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+        }
     }
 
     public static void deleteBefore(Admin admin, TopicPartition partition, long offset) {

@@ -62,6 +62,15 @@ record TopicSettings(LogSettings log, Windows windows) {
                 config.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
                 config.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(stepMs));
             }
+            // An operation may have been answered and not committed, so only a projector deletes one.
+            case Topics.OPERATIONS -> {
+                config.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
+                config.put(TopicConfig.CLEANUP_POLICY_CONFIG, "delete");
+                config.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
+                config.put(TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+                config.put(
+                        TopicConfig.SEGMENT_MS_CONFIG, Long.toString(Math.min(TRANSIENT_RETENTION.toMillis(), stepMs)));
+            }
             default -> {
                 String keepMs = Long.toString(Math.min(TRANSIENT_RETENTION.toMillis(), 2 * stepMs));
                 config.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");

@@ -10,6 +10,7 @@ import org.apache.kafka.common.TopicPartition;
 public final class Topics {
     public static final String OPERATIONS = "tideline.operations";
     public static final String REPLIES = "tideline.replies";
+    public static final String PREVIEWS = "tideline.previews";
     public static final String EVENTS = EventsTopic.NAME;
     public static final String SIGNALS = "tideline.signals";
     public static final String ERASURES = "tideline.erasures";
@@ -17,7 +18,7 @@ public final class Topics {
     public static final String PROJECTOR_APPLICATION = "tideline.projector";
     public static final String PROJECTOR_STORE = "state";
     public static final String CHANGELOG = PROJECTOR_APPLICATION + "-" + PROJECTOR_STORE + "-changelog";
-    public static final List<String> ALL = List.of(OPERATIONS, REPLIES, EVENTS, SIGNALS, ERASURES, CHANGELOG);
+    public static final List<String> ALL = List.of(OPERATIONS, REPLIES, PREVIEWS, EVENTS, SIGNALS, ERASURES, CHANGELOG);
 
     /** The most that managed Kafkas take. Nothing larger is ever made. */
     public static final int MAX_RECORD_BYTES = 8 * 1024 * 1024;

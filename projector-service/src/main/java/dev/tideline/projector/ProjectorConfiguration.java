@@ -3,12 +3,15 @@ package dev.tideline.projector;
 import dev.tideline.kafka.KafkaClients;
 import dev.tideline.kafka.KafkaConfiguration;
 import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Relay;
 import dev.tideline.kafka.TopicSetup;
 import dev.tideline.kafka.Windows;
+import dev.tideline.projector.streams.OwnBatches;
 import dev.tideline.projector.streams.OwnedPartitions;
 import dev.tideline.projector.streams.Projector;
 import dev.tideline.projector.streams.ProjectorSettings;
 import dev.tideline.projector.streams.ProjectorStreams;
+import dev.tideline.projector.streams.Resignation;
 import dev.tideline.projector.streams.StateCheck;
 import dev.tideline.projector.upkeep.Janitor;
 import dev.tideline.projector.upkeep.Scrubber;
@@ -16,10 +19,7 @@ import dev.tideline.transport.TransportConfiguration;
 import dev.tideline.transport.capacity.Workers;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
-import java.time.Duration;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.producer.Producer;
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -37,15 +37,14 @@ public class ProjectorConfiguration {
         return new OwnedPartitions(meters);
     }
 
-    @Bean(destroyMethod = "")
-    Producer<byte[], byte[]> replies(KafkaClients kafka) {
-        return kafka.producer(null);
+    @Bean
+    OwnBatches ownBatches(KafkaClients kafka) {
+        return new OwnBatches(kafka);
     }
 
-    /** The producer's own close would wait for a broker that is gone. */
     @Bean
-    DisposableBean repliesCloser(Producer<byte[], byte[]> replies) {
-        return () -> replies.close(Duration.ofSeconds(1));
+    Resignation resignation(OwnedPartitions owned, OwnBatches ownBatches) {
+        return new Resignation(owned, ownBatches);
     }
 
     @Bean
@@ -57,9 +56,10 @@ public class ProjectorConfiguration {
             Admin admin,
             TopicSetup topics,
             OwnedPartitions owned,
-            Producer<byte[], byte[]> replies) {
+            OwnBatches ownBatches,
+            Relay relay) {
         StateCheck.prepareTopics(topics, admin, log);
-        return ProjectorStreams.of(settings, log, windows, kafka, owned, replies);
+        return ProjectorStreams.of(settings, log, windows, kafka, owned, ownBatches, relay);
     }
 
     @Bean
@@ -69,8 +69,9 @@ public class ProjectorConfiguration {
             StreamsBuilderFactoryBean streams,
             OwnedPartitions owned,
             Workers workers,
+            Admin admin,
             MeterRegistry meters) {
-        return new Projector(settings, log, streams, owned, workers, meters);
+        return new Projector(settings, log, streams, owned, workers, admin, meters);
     }
 
     @Bean
@@ -88,7 +89,13 @@ public class ProjectorConfiguration {
     @Bean
     @DependsOn("projector")
     Janitor janitor(
-            KafkaClients kafka, Admin admin, LogSettings log, Windows windows, OwnedPartitions owned, Clock clock) {
-        return new Janitor(kafka, admin, log, windows, owned, clock);
+            KafkaClients kafka,
+            Admin admin,
+            LogSettings log,
+            Windows windows,
+            OwnedPartitions owned,
+            OwnBatches ownBatches,
+            Clock clock) {
+        return new Janitor(kafka, admin, log, windows, owned, ownBatches, clock);
     }
 }

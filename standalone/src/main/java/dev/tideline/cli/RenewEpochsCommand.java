@@ -7,6 +7,7 @@ import dev.tideline.kafka.TopicSetup;
 import dev.tideline.kafka.Topics;
 import dev.tideline.standalone.Service;
 import java.util.List;
+import org.apache.kafka.clients.admin.Admin;
 import org.springframework.context.ConfigurableApplicationContext;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,8 +24,11 @@ final class RenewEpochsCommand implements Runnable {
     public void run() {
         try (ConfigurableApplicationContext context =
                 Service.TOOL.application().run(settings.checked().toArray(String[]::new))) {
-            context.getBean(TopicSetup.class).ensure(List.of(Topics.OPERATIONS, Topics.REPLIES));
-            EpochRenewal.run(context.getBean(KafkaClients.class), context.getBean(LogSettings.class));
+            context.getBean(TopicSetup.class).ensure(List.of(Topics.OPERATIONS));
+            EpochRenewal.run(
+                    context.getBean(KafkaClients.class),
+                    context.getBean(Admin.class),
+                    context.getBean(LogSettings.class));
         }
         System.out.println("Every tenant has a new epoch.");
     }

@@ -3,6 +3,7 @@ package dev.tideline.cli;
 import dev.tideline.standalone.FatalErrors;
 import dev.tideline.standalone.Service;
 import java.util.concurrent.Callable;
+import org.springframework.context.ConfigurableApplicationContext;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -21,8 +22,11 @@ abstract class ServiceCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        service.application().run(settings.checked().toArray(String[]::new));
+        ConfigurableApplicationContext context =
+                service.application().run(settings.checked().toArray(String[]::new));
         FatalErrors.install();
+        context.getBeanProvider(dev.tideline.projector.streams.Projector.class)
+                .ifAvailable(projector -> projector.awaitDeath());
         Thread.currentThread().join();
         return 0;
     }

@@ -34,7 +34,7 @@ final class UpCommand implements Callable<Integer> {
     int kafkaPort = 9092;
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() {
         List<String> arguments = settings.checked();
         Platform platform = new Platform(data.directory());
         platform.start(port, kafkaPort, arguments);
@@ -59,7 +59,7 @@ final class UpCommand implements Callable<Integer> {
                 options,
                 program,
                 options);
-        Thread.currentThread().join();
+        platform.awaitDeath();
         return 0;
     }
 

@@ -23,7 +23,7 @@ import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 
-/** What each kind of Kafka client needs and no more, so that every topic has one kind of writer. */
+/** What each kind of Kafka client needs and no more. */
 public final class KafkaAccess {
     private final String principal;
     private final List<AclBinding> rules = new ArrayList<>();
@@ -33,14 +33,18 @@ public final class KafkaAccess {
     }
 
     public static KafkaAccess ingest(String user) {
-        return new KafkaAccess(user).topic(Topics.OPERATIONS, WRITE).topic(Topics.REPLIES, READ);
+        return new KafkaAccess(user)
+                .topic(Topics.OPERATIONS, WRITE)
+                .topic(Topics.REPLIES, READ)
+                .rule(ALLOW, projectors(ResourceType.GROUP), DESCRIBE);
     }
 
     public static KafkaAccess projector(String user) {
         KafkaAccess access = new KafkaAccess(user);
         Topics.ALL.forEach(topic -> access.topic(topic, DESCRIBE, ALTER_CONFIGS));
-        return access.topic(Topics.OPERATIONS, READ)
+        return access.topic(Topics.OPERATIONS, READ, WRITE, DELETE)
                 .topic(Topics.REPLIES, WRITE)
+                .topic(Topics.PREVIEWS, WRITE)
                 .topic(Topics.EVENTS, READ, WRITE, DELETE)
                 .topic(Topics.ERASURES, READ, WRITE, DELETE)
                 .topic(Topics.CHANGELOG, READ, WRITE)
@@ -49,7 +53,10 @@ public final class KafkaAccess {
     }
 
     public static KafkaAccess gateway(String user) {
-        return new KafkaAccess(user).topic(Topics.EVENTS, READ).topic(Topics.SIGNALS, READ, WRITE);
+        return new KafkaAccess(user)
+                .topic(Topics.EVENTS, READ)
+                .topic(Topics.PREVIEWS, READ)
+                .topic(Topics.SIGNALS, READ, WRITE);
     }
 
     /** May read the events topic, in any consumer group but Tideline's own. */

@@ -1,5 +1,7 @@
 package dev.tideline.standalone;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tideline.domain.failure.SetupProblem;
 import dev.tideline.kafka.LogSettings;
 import dev.tideline.kafka.TopicSetup;
@@ -53,6 +55,15 @@ public final class Platform implements AutoCloseable {
             context.getBean(Projector.class).throwIfDead();
             LockSupport.parkNanos(READINESS_POLL.toNanos());
         }
+    }
+
+    /** Waits until the projector has stopped for good, and throws the cause. */
+    public void awaitDeath() {
+        bean(Projector.class).awaitDeath();
+    }
+
+    public <T> T bean(Class<T> type) {
+        return requireNonNull(services).getBean(type);
     }
 
     public String url() {

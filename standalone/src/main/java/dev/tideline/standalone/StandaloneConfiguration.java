@@ -4,7 +4,9 @@ import dev.tideline.gateway.GatewayConfiguration;
 import dev.tideline.ingest.IngestConfiguration;
 import dev.tideline.ingest.WriteGuard;
 import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.LocalRelay;
 import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Relay;
 import dev.tideline.projector.ProjectorConfiguration;
 import org.apache.kafka.clients.admin.Admin;
 import org.springframework.beans.factory.InitializingBean;
@@ -13,6 +15,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Primary;
 import org.springframework.http.client.ReactorResourceFactory;
 
 /** The three services in one context, on one port. */
@@ -29,6 +32,12 @@ class StandaloneConfiguration {
     }
 
     @Bean
+    @Primary
+    Relay localRelay() {
+        return new LocalRelay();
+    }
+
+    @Bean
     WriteGuard diskGuard(DataDirectory data, DiskSettings disk) {
         return new DiskGuard(data.root(), disk.minFree());
     }
@@ -40,7 +49,7 @@ class StandaloneConfiguration {
     }
 
     @Bean
-    RestoredEpochs restoredEpochs(DataDirectory data, KafkaClients kafka, LogSettings log) {
-        return new RestoredEpochs(data, kafka, log);
+    RestoredEpochs restoredEpochs(DataDirectory data, KafkaClients kafka, Admin admin, LogSettings log) {
+        return new RestoredEpochs(data, kafka, admin, log);
     }
 }

@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.store.PackedBytes;
+import dev.tideline.kafka.KafkaClients;
+import dev.tideline.kafka.Offsets;
 import dev.tideline.kafka.Topics;
 import dev.tideline.standalone.DataDirectory;
 import dev.tideline.standalone.EmbeddedBroker;
@@ -30,6 +32,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -158,7 +161,21 @@ final class DataProbe {
         return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
+    /** The topics trail the answers. */
+    void awaitCommit() {
+        TopicPartition operations = new TopicPartition(Topics.OPERATIONS, 0);
+        try (Admin admin = Admin.create(adminLogin())) {
+            assertThat(Offsets.awaitCommit(
+                            admin,
+                            operations,
+                            KafkaClients.result(Offsets.end(admin, operations)),
+                            Duration.ofSeconds(20)))
+                    .isTrue();
+        }
+    }
+
     private List<ConsumerRecord<byte[], byte[]>> read(Predicate<String> topics, String isolation) {
+        awaitCommit();
         Properties config = adminLogin();
         config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, isolation);
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");

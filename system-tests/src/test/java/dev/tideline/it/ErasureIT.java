@@ -40,6 +40,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -98,8 +99,9 @@ class ErasureIT {
         KEPT_RECORD_OF_A_REUSED_ID,
         KEPT_MESSAGE_OF_THE_NEW_TENANT;
 
+        /** No two are alike, so that compression leaves each whole in some file. */
         String text() {
-            return "[" + name() + "]";
+            return UUID.nameUUIDFromBytes(name().getBytes(UTF_8)).toString();
         }
 
         boolean isKept() {

@@ -101,8 +101,13 @@ class KafkaAccessIT {
 
     @Test
     void theReaderSeesNoOtherTopic() throws IOException {
-        for (String topic :
-                List.of(Topics.OPERATIONS, Topics.REPLIES, Topics.SIGNALS, Topics.ERASURES, Topics.CHANGELOG)) {
+        for (String topic : List.of(
+                Topics.OPERATIONS,
+                Topics.REPLIES,
+                Topics.PREVIEWS,
+                Topics.SIGNALS,
+                Topics.ERASURES,
+                Topics.CHANGELOG)) {
             try (Consumer<byte[], byte[]> consumer = DataProbe.consumer(readerLogin())) {
                 assertThat(consumer.listTopics()).containsOnlyKeys(Topics.EVENTS);
                 consumer.assign(List.of(new TopicPartition(topic, 0)));

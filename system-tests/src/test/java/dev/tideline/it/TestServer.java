@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.springframework.kafka.config.StreamsBuilderFactoryBean;
 import org.springframework.util.FileSystemUtils;
 
 /** A whole platform on a real broker, in this JVM or in a child that can be killed. It keeps its port across restarts. */
@@ -85,10 +86,17 @@ final class TestServer implements AutoCloseable {
         return new DataDirectory(scratch.resolve("data"));
     }
 
-    TestServer start() {
+    /** With more settings for this start alone. */
+    TestServer start(String... more) {
         platform = new Platform(data());
-        platform.start(port, 0, settings);
+        platform.start(
+                port, 0, Stream.concat(settings.stream(), Stream.of(more)).toList());
         return this;
+    }
+
+    /** Leaves the broker running. */
+    void stopProjector() {
+        platform.bean(StreamsBuilderFactoryBean.class).stop();
     }
 
     private TestServer startExternal() {

@@ -45,7 +45,12 @@ final class LocalGateway implements AutoCloseable {
                 store, "topic", 0, Capacity.of(Capacity.heapBytes()).calls());
     }
 
+    /** Those that can be previewed are, and then all come from the topic. */
     void take(List<SavedEvent> events) {
+        partition.startServing();
+        var unused = partition.extend(events.stream()
+                .map(event -> EncodedEnvelope.of(event.withoutBulk().toByteArray()))
+                .toList());
         partition.append(
                 events.stream()
                         .map(event -> EncodedEnvelope.of(event.encoded()))

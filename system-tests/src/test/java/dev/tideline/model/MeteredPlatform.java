@@ -22,6 +22,7 @@ import dev.tideline.kafka.Topics;
 import dev.tideline.kafka.Windows;
 import dev.tideline.projector.engine.Engine;
 import dev.tideline.projector.fixture.Calls;
+import dev.tideline.projector.rows.CheckpointRow;
 import dev.tideline.transport.capacity.Capacity;
 import dev.tideline.transport.capacity.Workers;
 import dev.tideline.transport.http.Parameters;
@@ -152,7 +153,11 @@ final class MeteredPlatform implements AutoCloseable {
                 .setEntropy(batches++)
                 .addAllOperations(operations)
                 .build();
-        Engine.Outcome outcome = metered("a batch", () -> engine.run(batch, nowMs));
+        Engine.Outcome outcome = metered("a batch", () -> {
+            Engine.Draft draft = engine.decide(batch, nowMs);
+            engine.write(draft, CheckpointRow.getDefaultInstance());
+            return draft.outcome();
+        });
         engine.committed();
         assertThat(outcome.events()).as("a batch's events").hasSizeLessThan(MAX_ROWS);
         assertThat(Stream.of(

@@ -32,13 +32,17 @@ final class Commands {
         }
     }
 
+    static void signal(String name, long pid) {
+        run("sh", "-c", "kill -s \"$0\" \"$1\"", name, Long.toString(pid));
+    }
+
     static String jdkTool(String name) {
         return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }
 
-    /** The sum of the series that begin so, on a local management port. */
-    static double metric(int port, String prefix) {
-        return run("curl", "-fsS", "--noproxy", "*", "http://127.0.0.1:" + port + "/metrics")
+    /** The sum of the series that begin so, on a management port. */
+    static double metric(String host, int port, String prefix) {
+        return run("curl", "-fsS", "--noproxy", "*", "http://" + host + ":" + port + "/metrics")
                 .lines()
                 .filter(line -> line.startsWith(prefix))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))

@@ -3,6 +3,7 @@ package dev.tideline.trial;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tideline.standalone.DataDirectory;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /** {@code tideline up} in a process of its own, from a copy of the built jar. */
@@ -18,6 +20,8 @@ final class EmbeddedServer implements AutoCloseable {
     final int port = freePort();
     final int managementPort = freePort();
 
+    private final int kafkaPort = freePort();
+    private final Path data;
     private final String secret = UUID.randomUUID().toString();
     private final Path output;
     private final ProcessBuilder command;
@@ -27,7 +31,9 @@ final class EmbeddedServer implements AutoCloseable {
         Path jar = Files.copy(Commands.PROJECT.resolve("standalone/target/tideline.jar"), scratch.resolve("copy.jar"));
         List<String> words = new ArrayList<>(List.of("nice", Commands.jdkTool("java"), "-XX:+ExitOnOutOfMemoryError"));
         words.addAll(javaOptions);
-        words.addAll(List.of("-jar", jar.toString(), "up", "--data=" + data, "--port=" + port, "--kafka-port=0"));
+        words.addAll(
+                List.of("-jar", jar.toString(), "up", "--data=" + data, "--port=" + port, "--kafka-port=" + kafkaPort));
+        this.data = data;
         words.add("--tideline.management.port=" + managementPort);
         words.add("--logging.config=classpath:dev/tideline/standalone/log-to-console.xml");
         words.addAll(List.of(settings));
@@ -44,7 +50,22 @@ final class EmbeddedServer implements AutoCloseable {
 
     Site site() {
         List<URI> url = List.of(URI.create("http://127.0.0.1:" + port));
-        return new Site(url, url, secret, 1);
+        return new Site(
+                url,
+                url,
+                secret,
+                1,
+                Site.readerLogin("127.0.0.1:" + kafkaPort, new DataDirectory(data).readerPassword()));
+    }
+
+    /** For the next start. */
+    Map<String, String> environment() {
+        return command.environment();
+    }
+
+    void stop() {
+        process.destroy();
+        process.onExit().join();
     }
 
     Process process() {

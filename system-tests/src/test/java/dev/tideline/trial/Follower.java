@@ -10,6 +10,7 @@ import dev.tideline.domain.event.EventId;
 import dev.tideline.trial.History.Item;
 import dev.tideline.trial.History.Look;
 import dev.tideline.trial.History.Reading;
+import dev.tideline.trial.History.Way;
 import dev.tideline.v1.Change;
 import dev.tideline.v1.Event;
 import dev.tideline.v1.SubscribeRequest;
@@ -30,12 +31,16 @@ final class Follower {
     private final Tenant tenant;
     private final String member;
     private final Random random;
+    private final Way way;
+    private final boolean afterAllWrites;
     private final List<Item> items = new ArrayList<>();
     private String cursor = "";
     private long position;
     private int resyncs;
 
-    Follower(Tenant tenant, String member, Random random) {
+    Follower(Tenant tenant, String member, Way way, boolean afterAllWrites, Random random) {
+        this.way = way;
+        this.afterAllWrites = afterAllWrites;
         this.tenant = tenant;
         this.member = member;
         this.random = random;
@@ -47,17 +52,30 @@ final class Follower {
     }
 
     Reading reading() {
-        return new Reading(member, items, resyncs);
+        return new Reading(member, way, items, resyncs, afterAllWrites);
     }
 
-    void readPage() {
+    void readOn() {
+        if (way == Way.FEED) {
+            readPage();
+        } else {
+            tenant.read(member, this::stream);
+        }
+    }
+
+    private void readPage() {
         tenant.read(member, client -> {
             long askedAt = System.nanoTime();
             FeedPage page = client.read(FeedRequest.after(cursor, FeedFilter.ALL)
                     .limit(1 + random.nextInt(200))
                     .waiting(random.nextInt(2)));
             page.items()
-                    .forEach(item -> items.add(new Item(seqOf(item.change().getId()), idOf(item.change()), askedAt)));
+                    .forEach(item -> items.add(new Item(
+                            seqOf(item.change().getId()),
+                            idOf(item.change()),
+                            item.change().getType(),
+                            askedAt,
+                            System.nanoTime())));
             if (page.cursorExpired()) {
                 resyncs++;
             } else {
@@ -69,10 +87,6 @@ final class Follower {
             }
             return page;
         });
-    }
-
-    void readStream() {
-        tenant.read(member, this::stream);
     }
 
     private long stream(TidelineClient client) {
@@ -102,7 +116,7 @@ final class Follower {
             tenant.history.looks().add(new Look(member, askedAt, event.getResumeSeq(), Map.of()));
         } else if (event.getSeq() > 0) {
             String id = event.hasMessageCreated() ? event.getMessageCreated().getId() : idOf(event.getChange());
-            items.add(new Item(event.getSeq(), id, askedAt));
+            items.add(new Item(event.getSeq(), id, Long.toString(event.getAtMs()), askedAt, System.nanoTime()));
         }
         position = Math.max(position, Math.max(event.getSeq(), event.getResumeSeq()));
     }

@@ -5,19 +5,27 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** What the clients of one tenant did and saw. Times are {@link System#nanoTime}. */
-record History(Queue<Write> writes, Queue<Reading> readings, Queue<Look> looks, Queue<String> refusals) {
+/** What the clients of one tenant did and saw. Times are {@link System#nanoTime}. {@code conflicts} has the {@code after_seq} of each refused condition. */
+record History(
+        Queue<Write> writes,
+        Queue<Reading> readings,
+        Queue<Look> looks,
+        Queue<Long> conflicts,
+        Queue<Logged> topic,
+        Queue<String> refusals) {
     /** Staff, and a member of both channels: sees every event that a write names. */
     static final String AUDITOR = "ann";
-    /** A member of both channels. */
+    /** A member of both channels, who may write in the workspace. */
     static final String INSIDER = "bob";
-    /** Is let into the private channel and put out of it, again and again. */
+    /** Is given the private channel and the workspace, and loses them, again and again. */
     static final String GUEST = "cat";
 
     static final List<String> MEMBERS = List.of(AUDITOR, INSIDER, GUEST);
 
     History() {
         this(
+                new ConcurrentLinkedQueue<>(),
+                new ConcurrentLinkedQueue<>(),
                 new ConcurrentLinkedQueue<>(),
                 new ConcurrentLinkedQueue<>(),
                 new ConcurrentLinkedQueue<>(),
@@ -41,6 +49,19 @@ record History(Queue<Write> writes, Queue<Reading> readings, Queue<Look> looks, 
     /** The guest's invitation to the private channel is given or withdrawn. */
     record Door(boolean open) implements Act {}
 
+    /** The guest's grant of the workspace is given or withdrawn. */
+    record Access(boolean granted) implements Act {}
+
+    /** An event in the workspace that raises a counter to this number, on the condition that nothing else has. */
+    record Count(int number) implements Act {}
+
+    record Put() implements Act {}
+
+    record Erase(String objectId) implements Act {}
+
+    /** A record as a direct consumer got it. A redaction stands for its event, which compaction may have taken. */
+    record Logged(long seq, String type, long atMs, String requestId, String objectId, boolean redaction) {}
+
     /** An acknowledged operation. {@code ids} name its messages or business events, the last of which has {@code seq}. */
     record Write(Act act, long sentAt, long acknowledgedAt, long seq, List<String> ids) {
         long seqOf(int index) {
@@ -48,11 +69,20 @@ record History(Queue<Write> writes, Queue<Reading> readings, Queue<Look> looks, 
         }
     }
 
-    /** A delivered event, and when the request that brought it was sent. Only messages and business events have an id. */
-    record Item(long seq, String id, long askedAt) {}
+    /**
+     * A delivered event, when the request that brought it was sent, and when it came. Only messages and business events have an id.
+     *
+     * @param mark its type in the feed, and its time in a stream
+     */
+    record Item(long seq, String id, String mark, long askedAt, long receivedAt) {}
 
     /** All that one follower got from the start of the log to its end, over all its connections. */
-    record Reading(String member, List<Item> items, int resyncs) {}
+    record Reading(String member, Way way, List<Item> items, int resyncs, boolean afterAllWrites) {}
+
+    enum Way {
+        FEED,
+        STREAM
+    }
 
     record Counts(int unread, int mentions) {}
 

@@ -4,7 +4,6 @@ import static java.util.Comparator.comparingDouble;
 
 import dev.tideline.kafka.KafkaClients;
 import dev.tideline.kafka.Topics;
-import dev.tideline.standalone.EmbeddedBroker;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -38,18 +37,36 @@ final class LocalCluster implements AutoCloseable {
     private final Properties secrets = new Properties();
     private final Map<String, URI> addresses = new HashMap<>();
 
+    final Network network = new Network();
+    private final Map<String, SteppedClock> clocks = new HashMap<>();
+
     LocalCluster(Path directory) {
         this.directory = directory;
+    }
+
+    SteppedClock clockOf(String node) {
+        return clocks.computeIfAbsent(node, absent -> new SteppedClock(directory.resolve(node + ".clock")));
     }
 
     void start() throws IOException {
         // The nodes would outlive an interrupted run.
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
-        script("start");
-        script("status")
+        script("addresses")
                 .lines()
-                .map(line -> line.split(" +", 3))
-                .forEach(columns -> addresses.put(columns[0], URI.create("http://" + columns[2])));
+                .map(line -> line.split(" +", 2))
+                .forEach(columns -> addresses.put(columns[0], URI.create("http://" + columns[1])));
+        addresses.keySet().stream().filter(node -> !node.equals(PROXY)).forEach(node -> {
+            network.add(node, addresses.get(node).getHost());
+            clockOf(node);
+        });
+        for (String node : clocks.keySet()) {
+            Files.write(
+                    directory.resolve(node + ".env"),
+                    clockOf(node).environment().entrySet().stream()
+                            .map(entry -> entry.getKey() + "='" + entry.getValue() + "'")
+                            .toList());
+        }
+        script("start");
         try (Reader file = Files.newBufferedReader(directory.resolve("secrets"))) {
             secrets.load(file);
         }
@@ -57,25 +74,22 @@ final class LocalCluster implements AutoCloseable {
 
     Site site() {
         return new Site(
-                withProxy(INGESTS), withProxy(GATEWAYS), secrets.getProperty("TIDELINE_AUTH_SECRET"), PARTITIONS);
+                withProxy(INGESTS),
+                withProxy(GATEWAYS),
+                secrets.getProperty("TIDELINE_AUTH_SECRET"),
+                PARTITIONS,
+                reader());
     }
 
     /** The settings of a Kafka client that may read the events topic. */
     Properties reader() {
-        Properties settings = new Properties();
-        settings.put(
-                "bootstrap.servers",
-                BROKERS.stream().map(node -> addresses.get(node).getAuthority()).collect(Collectors.joining(",")));
-        settings.put("security.protocol", "SASL_PLAINTEXT");
-        settings.put("sasl.mechanism", "PLAIN");
-        settings.put(
-                "sasl.jaas.config",
-                EmbeddedBroker.login(EmbeddedBroker.READER, secrets.getProperty("KAFKA_READER_PASSWORD")));
-        return settings;
+        return Site.readerLogin(
+                BROKERS.stream().map(node -> addresses.get(node).getAuthority()).collect(Collectors.joining(",")),
+                secrets.getProperty("KAFKA_READER_PASSWORD"));
     }
 
-    void start(String node) {
-        script("start", node);
+    void start(String... nodes) {
+        script(Stream.concat(Stream.of("start"), Stream.of(nodes)).toArray(String[]::new));
     }
 
     void stop(String node) {
@@ -84,8 +98,10 @@ final class LocalCluster implements AutoCloseable {
 
     void signal(String name, String node) {
         try {
-            String pid = Files.readString(directory.resolve(node + ".pid")).strip();
-            Commands.run("sh", "-c", "kill -s \"$0\" \"$1\"", name, pid);
+            Commands.signal(
+                    name,
+                    Long.parseLong(
+                            Files.readString(directory.resolve(node + ".pid")).strip()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -114,7 +130,9 @@ final class LocalCluster implements AutoCloseable {
     String activeProjector() {
         return PROJECTORS.stream()
                 .max(comparingDouble(node -> Commands.metric(
-                        addresses.get(node).getPort() + METRICS_PORT_OFFSET, "tideline_projector_partitions")))
+                        addresses.get(node).getHost(),
+                        addresses.get(node).getPort() + METRICS_PORT_OFFSET,
+                        "tideline_projector_partitions")))
                 .orElseThrow();
     }
 
@@ -124,14 +142,16 @@ final class LocalCluster implements AutoCloseable {
             Awaitility.await("replicas in sync")
                     .atMost(Workload.PATIENCE)
                     .pollInterval(Duration.ofMillis(250))
+                    .ignoreExceptions()
                     .until(() -> events(admin).partitions().stream()
                             .allMatch(partition -> partition.isr().size() == BROKERS.size()));
         }
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         script("stop");
+        network.close();
     }
 
     private static TopicDescription events(Admin admin) {
@@ -151,6 +171,9 @@ final class LocalCluster implements AutoCloseable {
         command.command().addAll(List.of(arguments));
         command.environment().put("TIDELINE_CLUSTER_DIR", directory.toString());
         command.environment().putIfAbsent("TIDELINE_CLUSTER_PORT", "18080");
+        command.environment().put("TIDELINE_CLUSTER_NETNS", Network.NAME);
+        command.environment().put("TIDELINE_CLUSTER_SUBNET", Network.SUBNET);
+        command.environment().put("TIDELINE_LOG_ERASEWITHIN", FaultLog.ERASE_WITHIN.toSeconds() + "s");
         return Commands.run(command);
     }
 }

@@ -1,7 +1,22 @@
 package dev.tideline.trial;
 
+import dev.tideline.standalone.EmbeddedBroker;
 import java.net.URI;
 import java.util.List;
+import java.util.Properties;
 
-/** Where a trial's clients may write and read. Each request goes to one address of its list, at random. */
-record Site(List<URI> ingests, List<URI> gateways, String secret, int partitions) {}
+/**
+ * Where a trial's clients may write and read. Each request goes to one address of its list, at random.
+ *
+ * @param kafka the login of a direct consumer
+ */
+record Site(List<URI> ingests, List<URI> gateways, String secret, int partitions, Properties kafka) {
+    static Properties readerLogin(String brokers, String password) {
+        Properties settings = new Properties();
+        settings.put("bootstrap.servers", brokers);
+        settings.put("security.protocol", "SASL_PLAINTEXT");
+        settings.put("sasl.mechanism", "PLAIN");
+        settings.put("sasl.jaas.config", EmbeddedBroker.login(EmbeddedBroker.READER, password));
+        return settings;
+    }
+}

@@ -88,10 +88,10 @@ class SoakTrial {
         String residentKib =
                 Files.readString(Path.of("/proc", pid, "status")).replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1");
         Sample sample = new Sample(
-                Commands.metric(port, "jvm_gc_live_data_size_bytes") / MIB,
-                Commands.metric(port, "jvm_buffer_memory_used_bytes{id=\"direct\"") / MIB,
+                Commands.metric("127.0.0.1", port, "jvm_gc_live_data_size_bytes") / MIB,
+                Commands.metric("127.0.0.1", port, "jvm_buffer_memory_used_bytes{id=\"direct\"") / MIB,
                 Double.parseDouble(residentKib) / 1024,
-                Commands.metric(port, "process_files_open_files"));
+                Commands.metric("127.0.0.1", port, "process_files_open_files"));
         System.out.printf(
                 "heap after GC %.1f MiB, direct %.1f MiB, resident %.0f MiB, %.0f open files%n",
                 sample.heapMib(), sample.directMib(), sample.residentMib(), sample.files());

@@ -9,6 +9,8 @@ import dev.tideline.trial.History.Room;
 import dev.tideline.v1.AddMemberRequest;
 import dev.tideline.v1.CreateChannelRequest;
 import dev.tideline.v1.CreateTenantRequest;
+import dev.tideline.v1.GrantRequest;
+import dev.tideline.v1.PutWorkspaceRequest;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
@@ -17,12 +19,15 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
-/** One tenant of a trial: three members, two channels, and calls that hop between servers until one answers. */
+/** One tenant of a trial: three members, two channels, a workspace, and calls that hop between servers until one answers. */
 final class Tenant {
+    static final String WORKSPACE = new UUID(0, 1).toString();
+
     private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
     private static final HttpClient HTTP = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -48,6 +53,12 @@ final class Tenant {
                 .setId(member)
                 .setDisplayName(member)
                 .build()));
+        staff.operate(PutWorkspaceRequest.newBuilder().setId(WORKSPACE).build());
+        staff.operate(GrantRequest.newBuilder()
+                .setMemberId(History.INSIDER)
+                .setWorkspaceId(WORKSPACE)
+                .setWrite(true)
+                .build());
         for (Room room : Room.values()) {
             CreateChannelRequest request = CreateChannelRequest.newBuilder()
                     .setName(room.name())

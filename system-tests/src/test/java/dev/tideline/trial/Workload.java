@@ -9,15 +9,18 @@ import dev.tideline.kafka.Topics;
 import dev.tideline.trial.History.Counts;
 import dev.tideline.trial.History.Look;
 import dev.tideline.trial.History.Room;
+import dev.tideline.trial.History.Way;
 import dev.tideline.trial.History.Write;
 import dev.tideline.v1.GetStateRequest;
 import dev.tideline.v1.GetStateResponse;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -26,11 +29,12 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 
-/** Writers, subscribers, feed readers and snapshot takers on one tenant of each partition. */
+/** Writers, subscribers, feed readers, snapshot takers and a direct consumer, on tenants that cover every partition. */
 final class Workload implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -39,17 +43,20 @@ final class Workload implements AutoCloseable {
     private final List<CompletableFuture<Void>> writers = new ArrayList<>();
     private final List<CompletableFuture<Void>> followers = new ArrayList<>();
     private final Duration pace;
+    private final DirectConsumer direct;
+    private final long startedAt = System.nanoTime();
     private final Random seeds;
     private volatile boolean writing = true;
     private volatile boolean settled;
 
-    /** {@code pace} is each client's mean pause between two calls. */
+    /** {@code pace} is each writer's mean pause between two calls. */
     Workload(Site site, long seed, Duration pace) {
         this.pace = pace;
         seeds = new Random(seed);
-        for (int partition = 0; partition < site.partitions(); partition++) {
-            tenants.add(new Tenant(tenantOn(partition, site), site, seeds.nextLong()));
+        for (int number = 0; number < Math.max(2, site.partitions()); number++) {
+            tenants.add(new Tenant(tenantOn(number % site.partitions(), site), site, seeds.nextLong()));
         }
+        direct = new DirectConsumer(site, tenants);
         tenants.forEach(this::startClients);
     }
 
@@ -75,6 +82,17 @@ final class Workload implements AutoCloseable {
         return Duration.ofNanos(last - time);
     }
 
+    /** Returns on the heels of the next acknowledgement on a partition, so before that write's commit. */
+    void awaitAnAnswer(int partition) {
+        Queue<Write> writes = tenants.get(partition).history.writes();
+        int before = writes.size();
+        await("an answer")
+                .atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> writes.size() > before);
+    }
+
     void awaitReadsSince(long time) {
         await("a read of each tenant")
                 .atMost(PATIENCE)
@@ -87,11 +105,29 @@ final class Workload implements AutoCloseable {
         writing = false;
         awaitAll("the writers", writers);
         settled = true;
+        long busiestSecond = tenants.stream()
+                .flatMap(tenant -> tenant.history.writes().stream())
+                .collect(Collectors.groupingBy(
+                        write -> TimeUnit.NANOSECONDS.toSeconds(write.acknowledgedAt() - startedAt),
+                        Collectors.counting()))
+                .values()
+                .stream()
+                .mapToLong(Long::longValue)
+                .max()
+                .orElse(0);
+        long seconds = Math.max(1, TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAt));
         // These start afresh, so that a loss shows even where the others had read the event before it was lost.
-        tenants.forEach(tenant -> follow(tenant, History.AUDITOR, Duration.ZERO, Follower::readPage));
+        tenants.forEach(this::follow);
         awaitAll("the followers", followers);
+        try {
+            await().atMost(PATIENCE).until(direct::hasAll);
+        } catch (ConditionTimeoutException e) {
+            System.out.println("The direct consumer lacks records, which the checker names");
+        }
         System.out.printf(
-                "%d operations, %d failed attempts, %d events delivered, %d reads of the head%n",
+                "In %d s, at up to %d a second: %d operations, %d failed attempts, %d events delivered, %d reads of the head%n",
+                seconds,
+                busiestSecond,
                 sum(tenant -> tenant.history.writes().size()),
                 Stream.of(ErrorCode.values()).mapToInt(this::failedWrites).sum(),
                 sum(tenant -> tenant.history.readings().stream()
@@ -107,6 +143,7 @@ final class Workload implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
+        direct.close();
     }
 
     private void startClients(Tenant tenant) {
@@ -114,17 +151,15 @@ final class Workload implements AutoCloseable {
         for (String member : History.MEMBERS) {
             Writer writer = new Writer(tenant, member, new Random(seeds.nextLong()));
             writers.add(repeat(tenant, pace, () -> writing, () -> {
-                writer.writeOne();
-                acknowledged.release();
-            }));
+                        writer.writeOne();
+                        acknowledged.release();
+                    })
+                    .thenRun(writer::finish));
         }
-        follow(tenant, History.INSIDER, pace, Follower::readStream);
-        follow(tenant, History.GUEST, pace, Follower::readStream);
-        follow(tenant, History.AUDITOR, pace, Follower::readPage);
-        follow(tenant, History.GUEST, pace, Follower::readPage);
+        follow(tenant);
         Random random = new Random(seeds.nextLong());
         // A read is likeliest to be stale on the heels of an acknowledgement.
-        followers.add(repeat(tenant, pace, () -> !settled, () -> {
+        followers.add(repeat(tenant, readingPace(), () -> !settled, () -> {
             acknowledged.drainPermits();
             await().atMost(PATIENCE)
                     .pollInSameThread()
@@ -134,14 +169,24 @@ final class Workload implements AutoCloseable {
         }));
     }
 
-    private void follow(Tenant tenant, String member, Duration pause, Consumer<Follower> step) {
-        Follower follower = new Follower(tenant, member, new Random(seeds.nextLong()));
-        followers.add(repeat(
-                        tenant,
-                        pause,
-                        () -> !settled || follower.isBehind(tenant.history.lastSeq()),
-                        () -> step.accept(follower))
-                .thenRun(() -> tenant.history.readings().add(follower.reading())));
+    private void follow(Tenant tenant) {
+        follow(tenant, History.INSIDER, Way.STREAM);
+        follow(tenant, History.GUEST, Way.STREAM);
+        follow(tenant, History.AUDITOR, Way.FEED);
+        follow(tenant, History.GUEST, Way.FEED);
+    }
+
+    private void follow(Tenant tenant, String member, Way way) {
+        Duration pause = settled ? Duration.ZERO : readingPace();
+        Follower follower = new Follower(tenant, member, way, settled, new Random(seeds.nextLong()));
+        followers.add(
+                repeat(tenant, pause, () -> !settled || follower.isBehind(tenant.history.lastSeq()), follower::readOn)
+                        .thenRun(() -> tenant.history.readings().add(follower.reading())));
+    }
+
+    /** Readers must leave the writers most of the machine. */
+    private Duration readingPace() {
+        return Collections.max(List.of(pace, Duration.ofMillis(100)));
     }
 
     private CompletableFuture<Void> repeat(Tenant tenant, Duration pause, BooleanSupplier going, Runnable step) {

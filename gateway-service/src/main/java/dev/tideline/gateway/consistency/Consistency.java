@@ -29,8 +29,8 @@ import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
 /**
- * The one rule behind every read: ask the projector, and show its answer only once the snapshot that it came from is
- * committed. That gives read-your-writes, hides what may yet be aborted, and tells a lagging gateway from a future seq.
+ * The one rule behind every read: ask the projector, which answers once it has run all that was acknowledged. A read of the
+ * log then waits until that holds the answer's seq. So a caller reads its writes, and a lagging gateway is told from a future seq.
  */
 public final class Consistency {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -38,7 +38,7 @@ public final class Consistency {
     private static final Duration CATCH_UP_PATIENCE = Duration.ofSeconds(1);
 
     private static final Duration RETRY_PAUSE = Duration.ofMillis(50);
-    /** An uncommitted snapshot may have been aborted, so after this long the question is asked again. */
+    /** If an event's preview is lost, its commit brings it. After this long the question is asked again. */
     private static final Duration COMMIT_WAIT = Duration.ofSeconds(1);
     /** A committed snapshot normally reaches the log within this time; if not, retention may have taken it. */
     private static final Duration TAILER_WAIT = Duration.ofMillis(20);
@@ -71,16 +71,17 @@ public final class Consistency {
         this.clock = clock;
     }
 
-    /** A successful answer from committed state. */
+    /** A successful answer. */
     public Mono<Answer> read(Query query) {
-        return persist(query.getCaller(), partition -> committedAnswer(partition, query));
+        return persist(query.getCaller(), partition -> answer(query));
     }
 
     public Mono<Position> position(Caller caller, ViewQuery filters) {
         Query query = Query.newBuilder().setCaller(caller).setView(filters).build();
         return persist(
                         caller,
-                        partition -> committedAnswer(partition, query)
+                        partition -> answer(query)
+                                .filterWhen(answer -> isOrWasInTheLog(partition, caller, answer))
                                 .flatMap(answer -> logHolding(partition, caller, answer)
                                         .map(log -> new Position(
                                                 log,
@@ -114,20 +115,24 @@ public final class Consistency {
                         () -> Mono.delay(RETRY_PAUSE).flatMap(tick -> persist(caller, attempt, startNanos))));
     }
 
-    private Mono<Answer> committedAnswer(PartitionLog partition, Query query) {
+    private Mono<Answer> answer(Query query) {
         return projection
                 .ask(query)
                 .filter(answer -> !answer.hasMovedTo())
-                .filterWhen(answer -> answer.getCommitted()
-                        ? Mono.just(true)
-                        : Mono.using(() -> responses.lease(query.getCaller().getTenant()), memory -> {
-                            if (answer.getResult().size() > Admission.SMALL_BYTES) {
-                                memory.take(answer.getResult().size());
-                            }
-                            return arrives(partition, query.getCaller(), answer, COMMIT_WAIT);
-                        }))
                 .flatMap(answer ->
                         answer.hasFailure() ? Mono.error(Refusal.of(answer.getFailure())) : Mono.just(answer));
+    }
+
+    /** Only what is committed can have been lost to retention. What is not is on its way, and the tail must not overtake it. */
+    private Mono<Boolean> isOrWasInTheLog(PartitionLog partition, Caller caller, Answer answer) {
+        return answer.getCommitted()
+                ? Mono.just(true)
+                : Mono.using(() -> responses.lease(caller.getTenant()), memory -> {
+                    if (answer.getResult().size() > Admission.SMALL_BYTES) {
+                        memory.take(answer.getResult().size());
+                    }
+                    return arrives(partition, caller, answer, COMMIT_WAIT);
+                });
     }
 
     private Mono<TenantLog> logHolding(PartitionLog partition, Caller caller, Answer answer) {
@@ -150,13 +155,13 @@ public final class Consistency {
                 && !log.needsBackfill(windows.stream().keepEvents());
     }
 
-    /** Copies the projector's tail, up to the committed {@code answer}, into the log. */
+    /** Copies the projector's tail, up to {@code answer}, into the log. */
     private Mono<TenantLog> backfill(PartitionLog partition, Caller caller, Answer answer, long afterSeq) {
         Query query = Query.newBuilder()
                 .setCaller(caller)
                 .setTail(TailQuery.newBuilder().setAfterSeq(afterSeq))
                 .build();
-        return committedAnswer(partition, query)
+        return answer(query)
                 .filter(tail -> tail.getEpoch().equals(answer.getEpoch()))
                 .flatMap(tail -> workers.run(caller.getTenant(), () -> tail))
                 .flatMap(tail -> {

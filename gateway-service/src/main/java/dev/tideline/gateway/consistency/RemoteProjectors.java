@@ -32,10 +32,7 @@ import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
 import reactor.netty.tcp.SslProvider.GenericSslContextSpec;
 
-/**
- * Finds and asks the projector that owns a partition. One that has stalled and lost its partition still answers, with
- * an old head, so each answer is held against the end of the topic as it was before the question.
- */
+/** Finds and asks the projector that owns a partition. */
 public final class RemoteProjectors implements Projection {
     private static final Logger LOG = LoggerFactory.getLogger(RemoteProjectors.class);
     private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -48,19 +45,18 @@ public final class RemoteProjectors implements Projection {
 
     private final List<String> seeds;
     private final LocalLog local;
-    private final LogEnd logEnd;
+
     private final String scheme;
     private final HttpClient http;
     private final Map<TopicPartition, String> owners = new ConcurrentHashMap<>();
 
-    public RemoteProjectors(
-            List<String> seeds, @Nullable Path trusted, InternalSettings internal, LocalLog local, LogEnd logEnd) {
+    public RemoteProjectors(List<String> seeds, @Nullable Path trusted, InternalSettings internal, LocalLog local) {
         if (seeds.isEmpty()) {
             throw new SetupProblem("tideline.gateway.projectors must list the host:port of at least one projector");
         }
         this.seeds = seeds;
         this.local = local;
-        this.logEnd = logEnd;
+
         HttpClient plain = HttpClient.create(ConnectionProvider.builder("projectors")
                         .maxConnections(CONNECTIONS)
                         .pendingAcquireMaxCount(20_000)
@@ -76,13 +72,15 @@ public final class RemoteProjectors implements Projection {
     public Mono<Answer> ask(Query query) {
         String tenant = query.getCaller().getTenant();
         PartitionLog partition = local.partitionOf(tenant);
-        return logEnd.reachedBy(partition).then(Mono.defer(() -> {
+        return Mono.defer(() -> {
             TenantLog log = partition.tenant(tenant);
-            long committedSeq = log == null ? 0 : log.head();
+            long knownSeq = log == null ? 0 : log.head();
             String address = owners.computeIfAbsent(partition.partition(), absent -> seeds.get(0));
             return turns.take(tenant, Mono.defer(() -> post(address, query))).map(answer -> {
-                boolean stale = log != null
-                        && (!Epochs.sameLineage(log.epoch(), answer.getEpoch()) || answer.getSeq() < committedSeq);
+                // A projector checks for itself that it is current, but a broker that is cut off with it could mislead
+                // it.
+                boolean stale =
+                        log != null && Epochs.sameLineage(log.epoch(), answer.getEpoch()) && answer.getSeq() < knownSeq;
                 if (!answer.hasMovedTo() && !stale) {
                     return answer;
                 }
@@ -97,7 +95,7 @@ public final class RemoteProjectors implements Projection {
                 owners.replace(partition.partition(), address, next);
                 return ASK_AGAIN;
             });
-        }));
+        });
     }
 
     private static GenericSslContextSpec<?> trusting(Path certificates) {

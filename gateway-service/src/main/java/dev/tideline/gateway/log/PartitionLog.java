@@ -17,6 +17,7 @@ import dev.tideline.gateway.store.StoreBatch;
 import dev.tideline.kafka.Topics;
 import dev.tideline.storage.Key;
 import dev.tideline.transport.capacity.SharedBudget;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -106,6 +107,23 @@ public final class PartitionLog {
     public void append(List<EncodedEnvelope> events, long offsetAfter) {
         write(writes -> events.forEach(writes::take), offsetAfter);
         releaseWaiters();
+    }
+
+    /** Adds the previewed events that come next in their tenants' logs, and returns those that came too early. */
+    public List<EncodedEnvelope> extend(List<EncodedEnvelope> events) {
+        List<EncodedEnvelope> early = new ArrayList<>();
+        synchronized (this) {
+            if (!serving) {
+                return events;
+            }
+            write(
+                    writes -> events.stream()
+                            .filter(event -> !writes.extend(event))
+                            .forEach(early::add),
+                    nextOffset);
+        }
+        releaseWaiters();
+        return early;
     }
 
     /**
@@ -268,6 +286,18 @@ public final class PartitionLog {
             } else {
                 write.append(event);
             }
+        }
+
+        /** False if the log has not come as far as the event, or is in another epoch. */
+        boolean extend(EncodedEnvelope event) {
+            if (latest == null || !latest.isAt(event)) {
+                TenantLog current = current(event.tenant());
+                if (current == null || !current.epoch().equals(event.epoch())) {
+                    return false;
+                }
+                latest = open(event.tenant(), event.epoch());
+            }
+            return latest.extend(event);
         }
 
         TenantWrite open(String tenant, String epoch) {

@@ -30,7 +30,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one consumer that fills the local log with committed events. */
+/** The one consumer that fills the local log with committed events. Most it finds there already, from their {@link Previews}. */
 public final class Tailer implements ReadinessCheck, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Tailer.class);
 

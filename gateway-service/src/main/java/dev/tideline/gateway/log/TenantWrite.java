@@ -43,11 +43,18 @@ final class TenantWrite {
         return event.seq() <= row.getHead() && !event.epoch().equals(row.getEpoch());
     }
 
-    /** Adds the tenant's next event. */
+    /** Adds the tenant's next event, unless its preview has. */
     void append(EncodedEnvelope event) {
         row.setEpoch(event.epoch());
-        insert(event);
-        takeOrderOf(event);
+        add(event);
+    }
+
+    /** As {@link #append}, but false for an event that would leave a gap. */
+    boolean extend(EncodedEnvelope event) {
+        if (event.seq() == row.getHead() + 1) {
+            add(event);
+        }
+        return event.seq() <= row.getHead();
     }
 
     /** The event that announced the tail's epoch may be gone from the topic, while a redaction in an older one is not. */
@@ -55,12 +62,8 @@ final class TenantWrite {
         if (snapshotSeq > row.getHead()) {
             row.setEpoch(epoch);
         }
-        for (EncodedEnvelope event : events) {
-            // An order that left the topic unread may reach events that are stored here.
-            if (insert(event)) {
-                takeOrderOf(event);
-            }
-        }
+        // An order that left the topic unread may reach events that are stored here.
+        events.forEach(this::add);
     }
 
     /** False if the event is there. A redaction need replace nothing, as its order has been carried out here too. */
@@ -99,8 +102,8 @@ final class TenantWrite {
         log.publish(row.build(), entries);
     }
 
-    private void takeOrderOf(EncodedEnvelope event) {
-        if (event.hasErasure()) {
+    private void add(EncodedEnvelope event) {
+        if (insert(event) && event.hasErasure()) {
             Envelope order = event.decode();
             row.setLastErasureSeq(Math.max(row.getLastErasureSeq(), event.seq()))
                     .setDeleted(order.getErasure().getWholeTenant());

@@ -12,9 +12,8 @@ import dev.tideline.gateway.rows.Typing;
 import dev.tideline.gateway.signal.LocalMembers.Who;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Caller;
-import dev.tideline.kafka.KafkaClients;
-import dev.tideline.kafka.LiveTopic;
 import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Relay;
 import dev.tideline.kafka.Topics;
 import dev.tideline.kafka.Worker;
 import dev.tideline.v1.Audience;
@@ -31,8 +30,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -62,22 +59,22 @@ public final class Signals implements AutoCloseable {
     private final LocalMembers localMembers = new LocalMembers();
     private final Map<String, Presence> tenants = new ConcurrentHashMap<>();
     private final Map<String, Integer> typingFrames = new ConcurrentHashMap<>();
-    private final Producer<byte[], byte[]> producer;
-    private final LiveTopic listener;
+    private final Relay relay;
+    private final Relay.Following listener;
     private final Worker ticker;
     private volatile long nextRepeatMs = Long.MIN_VALUE;
     private long ticks;
 
-    public Signals(KafkaClients kafka, LocalLog local, LogSettings log, Clock clock) {
+    public Signals(Relay relay, LocalLog local, LogSettings log, Clock clock) {
         this.local = local;
         this.log = log;
         this.clock = clock;
-        producer = kafka.producer(null);
+        this.relay = relay;
         List<TopicPartition> partitions = local.partitions().stream()
                 .map(served ->
                         new TopicPartition(Topics.SIGNALS, served.partition().partition()))
                 .toList();
-        listener = LiveTopic.follow(kafka, partitions, record -> receive(Wire.decode(Signal.parser(), record.value())));
+        listener = relay.follow(partitions, (partition, key, value) -> receive(Wire.decode(Signal.parser(), value)));
         partitions.forEach(partition ->
                 send(partition.partition(), Signal.newBuilder().setHello(true).build()));
         ticker = new Worker("tideline-presence", this::tick, () -> {});
@@ -127,10 +124,9 @@ public final class Signals implements AutoCloseable {
         ticker.close();
         listener.close();
         report(false);
-        producer.close(Duration.ofMillis(500));
     }
 
-    /** A producer can block, so it is kept off the event loops. */
+    /** Sending can block, so it is kept off the event loops. */
     private Mono<Void> sendSoon(Caller caller, Signal.Builder signal) {
         return Mono.<Void>fromRunnable(() -> send(
                         log.partitionOf(caller.getTenant()),
@@ -138,10 +134,9 @@ public final class Signals implements AutoCloseable {
                 .subscribeOn(Schedulers.boundedElastic());
     }
 
-    @SuppressWarnings(
-            "FutureReturnValueIgnored") // A lost signal is made good by the next repeat, or no longer matters.
+    /** A lost signal is made good by the next repeat, or no longer matters. */
     private void send(int partition, Signal signal) {
-        producer.send(new ProducerRecord<>(Topics.SIGNALS, partition, null, signal.toByteArray()));
+        relay.send(Topics.SIGNALS, partition, "", signal.toByteArray());
     }
 
     private void receive(Signal signal) {

@@ -46,26 +46,27 @@ class ConsistencyTest {
     private record Question(Query query, MonoSink<Answer> asker) {}
 
     @Test
-    void anUncommittedAnswerIsShownOnlyOnceItsEventsAreInTheLog() throws InterruptedException {
+    void aReadOfStateDoesNotWaitForTheLog() throws InterruptedException {
         log.append(1, 1);
         CompletableFuture<Answer> read = consistency.read(READ).toFuture();
-
         answer(at(2));
-        assertThat(read).isNotDone();
-        log.append(2, 2);
-
-        assertThat(read).succeedsWithin(PATIENCE).isEqualTo(at(2).build());
+        assertThat(read).isCompletedWithValue(at(2).build());
     }
 
     @Test
-    void anAnswerThatWasAbortedIsNeverShownEvenIfItRefuses() throws InterruptedException {
+    void eventsThatAreNotCommittedAreWaitedForAndNeverTakenFromTheTail() throws InterruptedException {
         log.append(1, 1);
-        CompletableFuture<Answer> read = consistency.read(READ).toFuture();
+        log.topicEnd.set(1);
+        CompletableFuture<Consistency.Position> position = position();
+        answer(at(2));
 
-        answer(at(2).setFailure(Code.NOT_FOUND.because("deleted").toFailure()));
-        answer(at(1).setCommitted(true));
-
-        assertThat(read).succeedsWithin(PATIENCE).extracting(Answer::getSeq).isEqualTo(1L);
+        assertThat(answer(at(2)).hasView()).as("it asks for the view again").isTrue();
+        assertThat(position).isNotDone();
+        log.append(2, 2);
+        assertThat(position)
+                .succeedsWithin(PATIENCE)
+                .extracting(Consistency.Position::seq)
+                .isEqualTo(2L);
     }
 
     @Test

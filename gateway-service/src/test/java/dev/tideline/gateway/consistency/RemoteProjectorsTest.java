@@ -15,7 +15,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -45,24 +44,18 @@ class RemoteProjectorsTest {
     }
 
     @Test
-    void aProjectorThatIsBehindTheTopicIsNotBelieved() throws IOException {
-        log.append(1, 4);
-        log.topicEnd.set(5);
+    void aProjectorThatIsBehindTheLogIsNotBelieved() throws IOException {
+        log.append(1, 5);
         Projection projectors = remote(projector(200, at(4)), projector(200, at(5)));
-
-        CompletableFuture<Answer> first = projectors.ask(QUERY).toFuture();
-        log.append(5, 5);
-
-        assertThat(first.join().hasMovedTo()).isTrue();
+        assertThat(projectors.ask(QUERY).block().hasMovedTo()).isTrue();
         assertThat(askThrice(projectors)).containsOnly(5L);
     }
 
     @Test
-    void anAnswerFromTheTenantsFormerLifeIsNotBelieved() throws IOException {
-        log.append(1, 1);
-
-        assertThat(askThrice(remote(projector(200, at(9).setEpoch("bbbbbbbbbb000000")), projector(200, at(1)))))
-                .containsExactly(0L, 1L, 1L);
+    void aLifeOfTheTenantThatTheLogHasYetToSeeIsBelieved() throws IOException {
+        log.append(1, 5);
+        assertThat(askThrice(remote(projector(200, at(1).setEpoch("bbbbbbbbbb000000")), projector(200, at(9)))))
+                .containsOnly(1L);
     }
 
     @Test
@@ -92,7 +85,7 @@ class RemoteProjectorsTest {
     }
 
     private Projection remote(String... seeds) {
-        return new RemoteProjectors(List.of(seeds), null, SECRET, log.local, new LogEnd(log.admin));
+        return new RemoteProjectors(List.of(seeds), null, SECRET, log.local);
     }
 
     private String projector(int status, Answer.Builder answer) throws IOException {

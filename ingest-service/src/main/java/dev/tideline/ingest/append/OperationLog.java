@@ -1,7 +1,5 @@
 package dev.tideline.ingest.append;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import dev.tideline.domain.failure.Refusal;
@@ -11,8 +9,8 @@ import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Reply;
 import dev.tideline.kafka.KafkaClients;
 import dev.tideline.kafka.KafkaWatch;
-import dev.tideline.kafka.LiveTopic;
 import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Relay;
 import dev.tideline.kafka.Topics;
 import dev.tideline.transport.capacity.Capacity;
 import dev.tideline.transport.health.ReadinessCheck;
@@ -37,7 +35,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import reactor.core.publisher.Mono;
 
-/** Appends operations to Kafka, and completes each with the reply that the projector sends once it has committed. */
+/** Appends operations to Kafka, and completes each with the projector's reply. */
 public final class OperationLog implements ReadinessCheck, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OperationLog.class);
 
@@ -47,12 +45,17 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
     private final ScheduledExecutorService sender =
             Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("tideline-append-"));
     private final SecureRandom entropy = new SecureRandom();
-    private final LiveTopic replies;
+    private final Relay.Following replies;
     private final KafkaWatch kafkaWatch;
 
     @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with its executor.
     public OperationLog(
-            KafkaClients kafka, Admin admin, LogSettings log, IngestSettings settings, MeterRegistry meters) {
+            KafkaClients kafka,
+            Relay relay,
+            Admin admin,
+            LogSettings log,
+            IngestSettings settings,
+            MeterRegistry meters) {
         this.log = log;
         producer = kafka.producer(null);
         long queueShare = Math.min(settings.queueSize().toBytes(), Capacity.heapBytes() / 10) / log.partitions();
@@ -62,12 +65,9 @@ public final class OperationLog implements ReadinessCheck, AutoCloseable {
                         settings.timeout(),
                         (key, operations) -> sender.execute(() -> send(partition, key, operations))))
                 .toList();
-        replies = LiveTopic.follow(
-                kafka,
+        replies = relay.follow(
                 Topics.partitions(Topics.REPLIES, log.partitions()),
-                record -> partitions
-                        .get(record.partition())
-                        .onReplies(new String(record.key(), US_ASCII), record.value()));
+                (partition, key, value) -> partitions.get(partition).onReplies(key, value));
         sender.scheduleWithFixedDelay(
                 () -> partitions.forEach(partition -> partition.checkOverdue(System.nanoTime())),
                 1,

@@ -104,8 +104,7 @@ final class PartitionAppender {
     }
 
     /**
-     * Follows an overdue batch with an empty one, whose reply shows whether the other's was lost, as when a projector dies
-     * just after a commit. In the end it gives up, also on what waits, which would fare no better.
+     * Follows an overdue batch with an empty one, whose reply shows whether the other's was lost, as when a projector dies just after it has committed. In the end it gives up, also on what waits, which would fare no better.
      */
     void checkOverdue(long nowNanos) {
         List<PendingOperation> abandoned = List.of();

@@ -11,6 +11,7 @@ import dev.tideline.internal.Operation.RequestCase;
 import dev.tideline.internal.Reply;
 import dev.tideline.projector.history.Appending;
 import dev.tideline.projector.repeat.IdempotencyKey;
+import dev.tideline.projector.repeat.KeyDays;
 import dev.tideline.projector.rows.HeadRow;
 import dev.tideline.projector.rows.IdempotencyRow;
 import dev.tideline.projector.rows.JobRow;
@@ -40,8 +41,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs one batch against an overlay. Its time and randomness come from the batch, so a second run after an abort gives
- * the same bytes. A small request can be much work, so the batch is bounded by its work, and the rest is deferred.
+ * Runs one batch against an overlay. Its time and randomness come from the batch, so a second run gives the same bytes. A small request can be much work, so the batch is bounded by its work, and the rest is deferred.
  */
 final class BatchRun {
     private static final Logger LOG = LoggerFactory.getLogger(BatchRun.class);
@@ -59,6 +59,7 @@ final class BatchRun {
     private final SplittableRandom random;
     private final Map<String, Long> bytesByTenant = new HashMap<>();
     private long bytes;
+    private boolean setAsideAny;
 
     BatchRun(Overlay overlay, long sliceBytes, long commitMs, long entropy) {
         this.overlay = overlay;
@@ -67,10 +68,16 @@ final class BatchRun {
         steps = new Steps(overlay, commitMs);
         jobs = new JobQueue(overlay);
         random = new SplittableRandom(entropy);
+        KeyDays.advance(overlay, commitMs);
+        overlay.keep();
     }
 
     List<SavedEvent> events() {
         return steps.events();
+    }
+
+    boolean setAsideAny() {
+        return setAsideAny;
     }
 
     boolean hasJobs() {
@@ -180,6 +187,7 @@ final class BatchRun {
             if (e instanceof Refusal refusal) {
                 return Reply.newBuilder().setFailure(refusal.toFailure()).build();
             }
+            setAsideAny = true;
             LOG.error("request_id={} failed and was set aside", operation.getRequestId(), e);
             return Reply.newBuilder()
                     .setFailure(Code.INTERNAL

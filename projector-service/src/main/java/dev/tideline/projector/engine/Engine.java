@@ -6,6 +6,7 @@ import dev.tideline.internal.OperationBatch;
 import dev.tideline.internal.Query;
 import dev.tideline.internal.Reply;
 import dev.tideline.projector.history.History;
+import dev.tideline.projector.rows.CheckpointRow;
 import dev.tideline.projector.rows.PartitionRow;
 import dev.tideline.projector.state.TenantState;
 import dev.tideline.projector.step.SavedEvent;
@@ -32,6 +33,12 @@ public final class Engine {
     /** The work between two turns of other tenants: some tens of milliseconds. */
     public static final long SLICE_BYTES = 4L * 1024 * 1024;
 
+    /**
+     * The version of the rules. It must rise with any change to what a batch gives, since a build may have to run again
+     * what another has answered.
+     */
+    public static final int RULES = 1;
+
     private static final int FORMAT_VERSION = 3;
 
     /** Its rows are valid in the present format, so only its marker is rewritten. */
@@ -40,6 +47,8 @@ public final class Engine {
     private static final long PAGE_BYTES = 32L * 1024 * 1024;
     private static final long READ_BYTES = 512L * 1024 * 1024;
     private static final Table<PartitionRow> PARTITION = Table.uncached('P', PartitionRow.getDefaultInstance());
+
+    private static final Table<CheckpointRow> CHECKPOINT = Table.uncached('^', CheckpointRow.getDefaultInstance());
 
     private final SharedStore store;
     private final Queries queries;
@@ -52,6 +61,13 @@ public final class Engine {
 
     /** What a batch gave: a reply for each operation, the events in order, and whether jobs wait for the next batch. */
     public record Outcome(List<Reply> replies, List<SavedEvent> events, boolean jobsPending) {}
+
+    /**
+     * A batch that is decided and not yet written.
+     *
+     * @param setAsideAny an operation failed unexpectedly, so a second run may differ
+     */
+    public record Draft(Outcome outcome, boolean setAsideAny, Overlay changes) {}
 
     public Engine(ByteStore bytes, int partitionCount, int keepEvents, long cacheBytes, long sliceBytes) {
         store = new SharedStore(new CachedStore(bytes, cacheBytes));
@@ -76,7 +92,13 @@ public final class Engine {
         unwrittenMarker = expected.equals(found) ? null : expected;
     }
 
-    public Outcome run(OperationBatch batch, long commitMs) {
+    /** Empty if no batch has been written with one. */
+    public CheckpointRow checkpoint() {
+        return Snapshot.uncharged(store.newOverlay()).in(CHECKPOINT).orEmpty();
+    }
+
+    /** The draft must be written before anything else is, or never. */
+    public Draft decide(OperationBatch batch, long commitMs) {
         Overlay overlay = store.newOverlay();
         BatchRun run = new BatchRun(overlay, sliceBytes, commitMs, batch.getEntropy());
         if (batch.getRenewEpochs()) {
@@ -87,8 +109,12 @@ public final class Engine {
         }
         List<Reply> replies = batch.getOperationsList().stream().map(run::run).toList();
         finishTenants(overlay, run.events());
-        write(overlay);
-        return new Outcome(replies, run.events(), run.hasJobs());
+        return new Draft(new Outcome(replies, run.events(), run.hasJobs()), run.setAsideAny(), overlay);
+    }
+
+    public void write(Draft draft, CheckpointRow checkpoint) {
+        draft.changes().put(Snapshot.uncharged(draft.changes()).in(CHECKPOINT), checkpoint);
+        write(draft.changes());
     }
 
     /** Does about so many bytes of each kind of work that deletions have left, and tells whether it found any. */
@@ -99,7 +125,7 @@ public final class Engine {
         return !overlay.isEmpty();
     }
 
-    /** The answer may hold state that is not committed yet; its seq says what must be before it is shown. */
+    /** The answer may hold state that is not committed yet, and says so. */
     public Answer ask(Query query) {
         Answer answer = store.read(new Budget(PAGE_BYTES, READ_BYTES), reading -> {
             // Asked first, as batches may be run and committed during a long read.

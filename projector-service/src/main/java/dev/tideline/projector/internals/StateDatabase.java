@@ -39,6 +39,7 @@ public final class StateDatabase extends RocksDBStore {
     private boolean stale;
     private volatile @Nullable Engine engine;
     private @Nullable LoggedStore rows;
+    private Runnable onCommit = () -> {};
     private @Nullable ColumnFamilyHandle family;
     private @Nullable Compactor compactor;
 
@@ -78,6 +79,11 @@ public final class StateDatabase extends RocksDBStore {
         Engine started = engines.apply(rows);
         engine = started;
         return started;
+    }
+
+    /** The action runs on Streams' thread, once all that the engine has written is committed. */
+    public synchronized void afterEachCommit(Runnable action) {
+        onCommit = action;
     }
 
     /** Waits for the engine's readers. The database may stay open, as a standby. */
@@ -123,6 +129,7 @@ public final class StateDatabase extends RocksDBStore {
         if (served != null) {
             requireNonNull(rows).committed();
             served.committed();
+            onCommit.run();
         }
     }
 

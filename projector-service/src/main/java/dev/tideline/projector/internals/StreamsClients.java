@@ -8,17 +8,12 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 
-/** Streams' usual clients, but for a producer that holds replies back and consumers whose polls are bounded in bytes. */
+/** Streams' usual clients, but for a quieter producer, and consumers whose polls are bounded in bytes. */
 public final class StreamsClients extends DefaultKafkaClientSupplier {
-    private final Producer<byte[], byte[]> replies;
-
-    public StreamsClients(Producer<byte[], byte[]> replies) {
-        this.replies = replies;
-    }
 
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
-        return new ReplyingProducer(config, replies);
+        return new EventsProducer(config);
     }
 
     @Override

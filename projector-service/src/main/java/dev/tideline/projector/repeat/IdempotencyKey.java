@@ -8,9 +8,8 @@ import dev.tideline.internal.JobId;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.Reply;
 import dev.tideline.projector.rows.IdempotencyRow;
-import dev.tideline.projector.rows.KeyDaysRow;
+import dev.tideline.projector.rows.KeyDay;
 import dev.tideline.projector.state.TenantState;
-import dev.tideline.projector.store.Budget;
 import dev.tideline.projector.store.Overlay;
 import dev.tideline.projector.store.Slot;
 import dev.tideline.projector.store.Snapshot;
@@ -18,10 +17,7 @@ import dev.tideline.projector.store.Table;
 import dev.tideline.storage.Key;
 import dev.tideline.v1.OperationResponse;
 import dev.tideline.v1.Record;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +25,7 @@ import org.jspecify.annotations.Nullable;
  * old ones can be swept without an index.
  */
 public final class IdempotencyKey {
-    private static final Table<IdempotencyRow> USES = Table.uncached('I', IdempotencyRow.getDefaultInstance());
-    private static final Table<KeyDaysRow> DAYS = Table.cached('i', KeyDaysRow.getDefaultInstance());
-    private static final long DAY_MS = Duration.ofDays(1).toMillis();
+    static final Table<IdempotencyRow> USES = Table.uncached('I', IdempotencyRow.getDefaultInstance());
 
     private final Overlay overlay;
     private final Snapshot snapshot;
@@ -67,39 +61,15 @@ public final class IdempotencyKey {
                 overlay, snapshot, Key.ROOT.plus(tenant).plus("job").plus(job.getNumber()), ByteString.EMPTY, nowMs);
     }
 
-    /** Deletes the uses that are too old to matter, from a key on, and returns where to go on. */
-    public static Key sweep(Overlay overlay, Budget budget, Key from, long nowMs) {
-        Slot<IdempotencyRow> uses = new Snapshot(overlay, budget).in(USES);
-        Key expiredBefore = uses.at(nowMs / DAY_MS - 1).key();
-        List<Key> expired = new ArrayList<>();
-        // The clock may have been set back since the last sweep.
-        Key start = from.compareTo(expiredBefore) > 0 ? Key.ROOT : from;
-        uses.scan(start, (key, use) -> {
-            if (key.compareTo(expiredBefore) >= 0) {
-                return false;
-            }
-            Stream.concat(Stream.of(use.getWholeResponseKey(), use.getKeptKey()), use.getKeptRecordKeysList().stream())
-                    .filter(kept -> !kept.isEmpty())
-                    .forEach(kept -> expired.add(new Key(kept.toByteArray())));
-            budget.charge(Budget.EVENT * (1L + use.getKeptRecordKeysCount()));
-            return expired.add(key) && !budget.isSpent();
-        });
-        expired.forEach(key -> overlay.delete(key, budget));
-        return expired.isEmpty() ? start : expired.get(expired.size() - 1);
-    }
-
     /** The key's use within the last 24 hours, in this life of the tenant. */
     public @Nullable IdempotencyRow earlierUse(String epoch) {
         if (name == null) {
             return null;
         }
-        List<Long> days = new ArrayList<>(List.of(today(), today() - 1));
-        snapshot.in(DAYS).orEmpty().getDaysList().stream()
-                .filter(day -> day > today())
-                .forEach(days::add);
-        for (long day : days) {
-            IdempotencyRow use = slot(name, day).find();
-            if (use != null && nowMs - use.getAtMs() <= DAY_MS && Epochs.sameLineage(use.getEpoch(), epoch)) {
+        List<KeyDay> days = KeyDays.of(snapshot);
+        for (int index = days.size() - 1; index >= 0; index--) {
+            IdempotencyRow use = slot(name, days.get(index).getNumber()).find();
+            if (use != null && nowMs - use.getAtMs() <= KeyDays.DAY_MS && Epochs.sameLineage(use.getEpoch(), epoch)) {
                 return use;
             }
         }
@@ -122,8 +92,8 @@ public final class IdempotencyKey {
         if (name == null) {
             return;
         }
-        noteToday();
-        Slot<IdempotencyRow> slot = slot(name, today());
+        long today = KeyDays.numberAt(snapshot, nowMs);
+        Slot<IdempotencyRow> slot = slot(name, today);
         OperationResponse response = reply.getResponse();
         IdempotencyRow.Builder use = IdempotencyRow.newBuilder()
                 .setFingerprint(fingerprint)
@@ -135,31 +105,14 @@ public final class IdempotencyKey {
         } else if (response.getRecordsCount() > 0) {
             for (Record record : response.getRecordsList()) {
                 use.addKeptRecordKeys(ByteString.copyFrom(
-                        KeptResponses.keep(overlay, state, KeptResponses.partOf(response, record), slot.key(), today())
+                        KeptResponses.keep(overlay, state, KeptResponses.partOf(response, record), slot.key(), today)
                                 .bytes()));
             }
         } else if (use.getResponse().getSerializedSize() != response.getSerializedSize()) {
-            Key kept = KeptResponses.keep(overlay, state, response, slot.key(), today());
+            Key kept = KeptResponses.keep(overlay, state, response, slot.key(), today);
             use.setKeptKey(ByteString.copyFrom(kept.bytes()));
         }
         overlay.put(slot, use.build());
-    }
-
-    private long today() {
-        return nowMs / DAY_MS;
-    }
-
-    private void noteToday() {
-        List<Long> days = snapshot.in(DAYS).orEmpty().getDaysList();
-        if (!days.contains(today())) {
-            overlay.put(
-                    snapshot.in(DAYS),
-                    KeyDaysRow.newBuilder()
-                            .addAllDays(
-                                    days.stream().filter(day -> day > today()).toList())
-                            .addDays(today())
-                            .build());
-        }
     }
 
     private Slot<IdempotencyRow> slot(Key named, long number) {

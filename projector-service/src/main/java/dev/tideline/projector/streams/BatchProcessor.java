@@ -3,10 +3,9 @@ package dev.tideline.projector.streams;
 import static java.util.Objects.requireNonNull;
 
 import dev.tideline.domain.event.EventId;
+import dev.tideline.domain.failure.SetupProblem;
 import dev.tideline.domain.wire.Wire;
 import dev.tideline.internal.OperationBatch;
-import dev.tideline.internal.Reply;
-import dev.tideline.internal.ReplyBatch;
 import dev.tideline.kafka.Topics;
 import dev.tideline.projector.engine.Engine;
 import dev.tideline.projector.internals.StateDatabase;
@@ -14,153 +13,147 @@ import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.StoreFailure;
 import dev.tideline.v1.Envelope;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.streams.processor.Cancellable;
-import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds one partition's batches to its engine. State and events go out in one transaction a batch. */
+/** Feeds one partition's batches to its engine. State and events go out in transactions, behind the answers. */
 final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], Outgoing> {
-    private static final Duration SWEEP_INTERVAL = Duration.ofMillis(250);
-
-    /** While there is more to sweep. */
-    private static final Duration BUSY_SWEEP_INTERVAL = Duration.ofMillis(100);
-    /** Streams commits after each punctuation, even one that does nothing, so an idle partition has few. */
-    private static final Duration IDLE_SWEEP_INTERVAL = Duration.ofSeconds(30);
-
-    /** A row costs more while RocksDB compacts. A sweep changes no answer, so its size may follow the clock. */
-    private static final Duration LONGEST_SWEEP = Duration.ofMillis(40);
-
-    private static final int REPLY_BYTES = 1024 * 1024;
-
     private final OwnedPartitions owned;
+    private final OwnBatches ownBatches;
     private final Function<ByteStore, Engine> engines;
-    private final EventRecords records = new EventRecords();
-    private Optional<Set<Integer>> partition = Optional.empty();
-    private @Nullable StateDatabase database;
-    private @Nullable Engine engine;
-    private boolean batchSinceSweep;
-    private long sweepBytes = Engine.SLICE_BYTES / 4;
-    private Duration sweepInterval = Duration.ZERO;
-    private long scheduledAtMs;
-    private Cancellable sweeps = () -> {};
+    private final IntFunction<Tenure.Terms> terms;
+    private @Nullable Task task;
 
-    BatchProcessor(OwnedPartitions owned, Function<ByteStore, Engine> engines) {
+    BatchProcessor(
+            OwnedPartitions owned,
+            OwnBatches ownBatches,
+            Function<ByteStore, Engine> engines,
+            IntFunction<Tenure.Terms> terms) {
         this.owned = owned;
+        this.ownBatches = ownBatches;
         this.engines = engines;
+        this.terms = terms;
     }
 
     @Override
     public void init(ProcessorContext<byte[], Outgoing> context) {
         super.init(context);
-        KeyValueStore<byte[], byte[]> logged = context.getStateStore(Topics.PROJECTOR_STORE);
-        database = StateDatabase.within(logged);
-        engine = database.serve(logged, engines);
-        partition = Optional.of(Set.of(context.taskId().partition()));
-        owned.engines().put(context.taskId().partition(), engine);
-        sweepEvery(SWEEP_INTERVAL);
+        task = new Task(context.taskId().partition(), context.getStateStore(Topics.PROJECTOR_STORE));
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
-        OperationBatch batch = Wire.decode(OperationBatch.parser(), record.value());
-        Engine.Outcome outcome;
         try {
-            outcome = requireNonNull(engine).run(batch, record.timestamp());
+            requireNonNull(task).run(Wire.decode(OperationBatch.parser(), record.value()), record.timestamp());
         } catch (StoreFailure failure) {
             throw failure.original();
         }
-        for (SavedEvent event : outcome.events()) {
-            Envelope origin = event.origin();
-            byte[] id = new EventId(origin.getEpoch(), event.seq()).toBytes();
-            byte[] key = EventRecords.key(origin.getTenant(), id);
-            forward(
-                    Topics.EVENTS,
-                    key,
-                    event.encoded(),
-                    origin.getAtMs(),
-                    records.headers(origin.getTenant(), event.type(), id));
-            if (origin.hasErasure()) {
-                forward(Topics.ERASURES, key, event.encoded(), origin.getAtMs(), null);
-            }
-        }
-        reply(batch.getReplyKeyBytes().toByteArray(), outcome, record.timestamp());
-        context().commit();
-        batchSinceSweep = true;
-        // Streams schedules by the wall clock, so after that is set back the next sweep would be as far ahead.
-        if (context().currentSystemTimeMs() < scheduledAtMs) {
-            sweepInterval = Duration.ZERO;
-            sweepEvery(SWEEP_INTERVAL);
-        } else if (sweepInterval.equals(IDLE_SWEEP_INTERVAL)) {
-            sweepEvery(SWEEP_INTERVAL);
-        }
-        owned.recordBatch(
-                context().currentSystemTimeMs() - record.timestamp(),
-                outcome.events().size());
     }
 
     @Override
     public void close() {
-        if (engine != null) {
-            owned.engines().remove(context().taskId().partition(), engine);
-            requireNonNull(database).stopServing();
+        if (task != null) {
+            owned.tenures().remove(task.partition, task.tenure);
+            task.database.stopServing();
         }
     }
 
-    private void reply(byte[] key, Engine.Outcome outcome, long timestamp) {
-        List<Reply> replies = outcome.replies();
-        ReplyBatch.Builder part = ReplyBatch.newBuilder();
-        int bytes = 0;
-        for (int index = 0; index < replies.size(); index++) {
-            if (bytes > REPLY_BYTES) {
-                forward(Topics.REPLIES, key, part.build().toByteArray(), timestamp, null);
-                part = ReplyBatch.newBuilder().setFirstIndex(index);
-                bytes = 0;
+    /** What lasts from one {@link #init} to its {@link #close}. */
+    private final class Task {
+        final int partition;
+        final StateDatabase database;
+        final Tenure tenure;
+        private final Optional<Set<Integer>> samePartition;
+        private final EventRecords records = new EventRecords();
+        private final Sweeps sweeps;
+        private CompletableFuture<Void> handover;
+        private boolean uncommitted;
+        private long uncommittedSinceNanos;
+
+        Task(int partition, KeyValueStore<byte[], byte[]> logged) {
+            this.partition = partition;
+            samePartition = Optional.of(Set.of(partition));
+            database = StateDatabase.within(logged);
+            Engine engine = database.serve(logged, engines);
+            tenure = new Tenure(partition, engine, terms.apply(partition));
+            database.afterEachCommit(() -> {
+                uncommitted = false;
+                tenure.committed();
+            });
+            owned.tenures().put(partition, tenure);
+            handover = ownBatches.append(partition, tenure.handover());
+            sweeps = new Sweeps(context(), engine, this::tick);
+        }
+
+        void run(OperationBatch batch, long commitMs) {
+            List<SavedEvent> events =
+                    tenure.run(context().recordMetadata().orElseThrow().offset(), batch, commitMs);
+            // A gateway takes a new epoch only from the topic.
+            boolean newEpoch = batch.getRenewEpochs();
+            for (SavedEvent event : events) {
+                forward(event);
+                newEpoch |= event.seq() == 1;
             }
-            part.addReplies(replies.get(index));
-            bytes += replies.get(index).getSerializedSize();
+            if (!uncommitted) {
+                uncommitted = true;
+                uncommittedSinceNanos = System.nanoTime();
+            }
+            if (newEpoch || !tenure.isOpen() || isCommitOverdue()) {
+                context().commit();
+            }
+            sweeps.noteWork();
+            owned.recordBatch(context().currentSystemTimeMs() - commitMs, events.size());
         }
-        forward(
-                Topics.REPLIES,
-                key,
-                part.setLast(true).setJobsPending(outcome.jobsPending()).build().toByteArray(),
-                timestamp,
-                null);
-    }
 
-    private void forward(String topic, byte[] key, byte[] value, long timestamp, @Nullable Headers headers) {
-        context().forward(new Record<>(key, new Outgoing(topic, partition, value), timestamp, headers));
-    }
-
-    private void sweep(long nowMs) {
-        long startNanos = System.nanoTime();
-        if (requireNonNull(engine).sweep(nowMs, sweepBytes)) {
-            sweepBytes = System.nanoTime() - startNanos > LONGEST_SWEEP.toNanos()
-                    ? Math.max(Engine.SLICE_BYTES / 16, sweepBytes / 2)
-                    : Math.min(Engine.SLICE_BYTES, sweepBytes + sweepBytes / 4);
-            sweepEvery(BUSY_SWEEP_INTERVAL);
-        } else {
-            sweepBytes = Math.min(sweepBytes, Engine.SLICE_BYTES / 4);
-            sweepEvery(batchSinceSweep ? SWEEP_INTERVAL : IDLE_SWEEP_INTERVAL);
+        private void tick() {
+            if (isCommitOverdue()) {
+                context().commit();
+            }
+            if (!tenure.isOpen()) {
+                sweeps.noteWork();
+                if (handover.isCompletedExceptionally()) {
+                    if (handover.handle((done, error) -> error).join() instanceof AuthorizationException) {
+                        throw new SetupProblem(
+                                "The projector may not write to " + Topics.OPERATIONS + ": run prepare-kafka");
+                    }
+                    handover = ownBatches.append(partition, tenure.handover());
+                }
+            }
         }
-        batchSinceSweep = false;
-    }
 
-    private void sweepEvery(Duration interval) {
-        scheduledAtMs = context().currentSystemTimeMs();
-        if (!interval.equals(sweepInterval)) {
-            sweepInterval = interval;
-            sweeps.cancel();
-            sweeps = context().schedule(interval, PunctuationType.WALL_CLOCK_TIME, this::sweep);
+        /** Streams commits by the wall clock, and so not at all for as long as that has been set back. */
+        private boolean isCommitOverdue() {
+            return uncommitted && System.nanoTime() - uncommittedSinceNanos > StreamsSettings.COMMIT_EVERY.toNanos();
+        }
+
+        private void forward(SavedEvent event) {
+            Envelope origin = event.origin();
+            byte[] id = new EventId(origin.getEpoch(), event.seq()).toBytes();
+            byte[] key = EventRecords.key(origin.getTenant(), id);
+            forward(Topics.EVENTS, key, event, records.headers(origin.getTenant(), event.type(), id));
+            if (origin.hasErasure()) {
+                forward(Topics.ERASURES, key, event, null);
+            }
+        }
+
+        private void forward(String topic, byte[] key, SavedEvent event, @Nullable Headers headers) {
+            context()
+                    .forward(new Record<>(
+                            key,
+                            new Outgoing(topic, samePartition, event.encoded()),
+                            event.origin().getAtMs(),
+                            headers));
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.tideline.projector.streams;
 
-import dev.tideline.projector.engine.Engine;
 import dev.tideline.projector.internals.StateDatabase;
 import dev.tideline.storage.Compactor;
 import dev.tideline.transport.http.Latencies;
@@ -16,13 +15,13 @@ import java.util.concurrent.TimeUnit;
 
 /** The partitions whose active task runs in this process, and every store that it has open, standbys included. */
 public final class OwnedPartitions {
-    private final Map<Integer, Engine> engines = new ConcurrentHashMap<>();
+    private final Map<Integer, Tenure> tenures = new ConcurrentHashMap<>();
     private final Set<StateDatabase> stores = ConcurrentHashMap.newKeySet();
     private final Timer lag;
     private final Counter events;
 
     public OwnedPartitions(MeterRegistry meters) {
-        Gauge.builder("tideline.projector.partitions", engines, Map::size)
+        Gauge.builder("tideline.projector.partitions", tenures, Map::size)
                 .description("Partitions that this projector owns")
                 .register(meters);
         lag = Timer.builder("tideline.projector.lag")
@@ -35,7 +34,13 @@ public final class OwnedPartitions {
     }
 
     public Set<Integer> numbers() {
-        return Set.copyOf(engines.keySet());
+        return Set.copyOf(tenures.keySet());
+    }
+
+    /** The offset before which a partition's operations are committed; 0 if it is no longer owned. */
+    public long committedOffset(int partition) {
+        Tenure tenure = tenures.get(partition);
+        return tenure == null ? 0 : tenure.committedOffset();
     }
 
     public List<Compactor> compactors() {
@@ -46,8 +51,8 @@ public final class OwnedPartitions {
         return stores;
     }
 
-    Map<Integer, Engine> engines() {
-        return engines;
+    Map<Integer, Tenure> tenures() {
+        return tenures;
     }
 
     void recordBatch(long lagMs, int eventCount) {

@@ -3,10 +3,10 @@ package dev.tideline.projector.streams;
 import dev.tideline.domain.failure.SetupProblem;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Query;
+import dev.tideline.kafka.EndOffsets;
 import dev.tideline.kafka.LogSettings;
 import dev.tideline.kafka.Topics;
 import dev.tideline.kafka.Worker;
-import dev.tideline.projector.engine.Engine;
 import dev.tideline.projector.internals.StateDatabase;
 import dev.tideline.projector.store.StoreFailure;
 import dev.tideline.transport.capacity.Workers;
@@ -17,10 +17,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
@@ -31,11 +32,14 @@ import reactor.core.publisher.Mono;
 public final class Projector implements Projection, ReadinessCheck, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Projector.class);
 
+    private static final Duration CATCH_UP_PATIENCE = Duration.ofSeconds(1);
+
     private final StreamsBuilderFactoryBean application;
+    private final EndOffsets ends;
     private final OwnedPartitions owned;
     private final LogSettings log;
     private final boolean alone;
-    private volatile @Nullable SetupProblem fatal;
+    private final CompletableFuture<SetupProblem> fatal = new CompletableFuture<>();
     private final Workers workers;
     private final Worker standbyCheck;
     private int threadsOwed;
@@ -46,7 +50,9 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
             StreamsBuilderFactoryBean application,
             OwnedPartitions owned,
             Workers workers,
+            Admin admin,
             MeterRegistry meters) {
+        ends = new EndOffsets(admin);
         this.workers = workers;
         this.owned = owned;
         this.log = log;
@@ -59,7 +65,7 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
             failures.increment();
             LOG.error("A stream thread failed", error);
             if (NestedExceptionUtils.getMostSpecificCause(error) instanceof SetupProblem problem) {
-                fatal = problem;
+                fatal.complete(problem);
                 return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
             }
             return StreamThreadExceptionResponse.REPLACE_THREAD;
@@ -72,12 +78,28 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
     @Override
     public Mono<Answer> ask(Query query) {
         int partition = log.partitionOf(query.getCaller().getTenant());
-        Engine engine = owned.engines().get(partition);
-        Answer recalled = engine == null ? null : engine.recall(query);
+        Tenure tenure = owned.tenures().get(partition);
+        if (tenure == null) {
+            return workers.run(query.getCaller().getTenant(), () -> elsewhere(partition));
+        }
+        if (alone) {
+            return ask(tenure, partition, query);
+        }
+        // This one may have stalled, while another took the partition and acknowledged more.
+        return Mono.fromFuture(() -> ends.of(new TopicPartition(Topics.OPERATIONS, partition))
+                        .thenCompose(tenure::reaching))
+                .thenReturn(true)
+                .timeout(CATCH_UP_PATIENCE)
+                .onErrorReturn(false)
+                .flatMap(current -> current ? ask(tenure, partition, query) : Mono.just(elsewhere(partition)));
+    }
+
+    private Mono<Answer> ask(Tenure tenure, int partition, Query query) {
+        Answer recalled = tenure.ask(engine -> engine.recall(query));
         // Anything else may wait for a batch or for the disk, which an event loop must not.
         return recalled != null
                 ? Mono.just(recalled)
-                : workers.run(query.getCaller().getTenant(), () -> answer(partition, query));
+                : workers.run(query.getCaller().getTenant(), () -> answer(tenure, partition, query));
     }
 
     @Override
@@ -87,16 +109,21 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
         if (state != KafkaStreams.State.RUNNING) {
             return Optional.of("the projector is " + state.name().toLowerCase(Locale.ROOT));
         }
-        return alone && owned.numbers().size() < log.partitions()
+        return alone && owned.tenures().values().stream().filter(Tenure::isOpen).count() < log.partitions()
                 ? Optional.of("the projector is loading its state")
                 : Optional.empty();
     }
 
     /** Throws what has stopped the projector for good, if anything has. */
     public void throwIfDead() {
-        if (fatal != null) {
-            throw fatal;
+        if (fatal.isDone()) {
+            awaitDeath();
         }
+    }
+
+    /** Waits for that, and throws it. */
+    public void awaitDeath() {
+        throw fatal.join();
     }
 
     @Override
@@ -124,15 +151,19 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
         return log.upkeepInterval();
     }
 
-    private Answer answer(int partition, Query query) {
-        Engine engine = owned.engines().get(partition);
+    private Answer answer(Tenure tenure, int partition, Query query) {
         try {
-            if (engine != null) {
-                return engine.ask(query);
+            Answer answer = tenure.ask(engine -> engine.ask(query));
+            if (answer != null) {
+                return answer;
             }
         } catch (StoreFailure failure) {
             LOG.warn("Partition {} could not be read", partition, failure);
         }
+        return elsewhere(partition);
+    }
+
+    private Answer elsewhere(int partition) {
         return Answer.newBuilder().setMovedTo(alone ? "" : ownerOf(partition)).build();
     }
 

@@ -12,4 +12,5 @@ public record ProjectorSettings(
         @DefaultValue("data/projector") Path data,
         @Nullable String address,
         @DefaultValue("1") int standbyReplicas,
-        @DefaultValue("128MB") DataSize cacheSize) {}
+        @DefaultValue("128MB") DataSize cacheSize,
+        @DefaultValue("false") boolean acceptLoss) {}

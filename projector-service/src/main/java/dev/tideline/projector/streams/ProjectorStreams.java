@@ -3,6 +3,7 @@ package dev.tideline.projector.streams;
 import com.github.luben.zstd.util.Native;
 import dev.tideline.kafka.KafkaClients;
 import dev.tideline.kafka.LogSettings;
+import dev.tideline.kafka.Relay;
 import dev.tideline.kafka.Topics;
 import dev.tideline.kafka.Windows;
 import dev.tideline.projector.engine.Engine;
@@ -11,10 +12,12 @@ import dev.tideline.projector.internals.StreamsClients;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.storage.RocksLibrary;
 import dev.tideline.transport.capacity.Capacity;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.apache.kafka.clients.producer.Producer;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -22,6 +25,7 @@ import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.apache.kafka.streams.processor.TopicNameExtractor;
+import org.apache.kafka.streams.processor.api.ProcessorSupplier;
 import org.apache.kafka.streams.state.Stores;
 import org.springframework.kafka.config.KafkaStreamsInfrastructureCustomizer;
 import org.springframework.kafka.config.StreamsBuilderFactoryBean;
@@ -41,26 +45,28 @@ public final class ProjectorStreams {
             Windows windows,
             KafkaClients kafka,
             OwnedPartitions owned,
-            Producer<byte[], byte[]> replies) {
+            OwnBatches ownBatches,
+            Relay relay) {
         RocksLibrary.load(settings.data());
         // As for RocksDB, since the temporary directory may forbid running code.
         Native.load(settings.data().toFile());
         long cacheBytes = Math.min(settings.cacheSize().toBytes(), Capacity.heapBytes() / 8) / log.partitions();
+        Function<ByteStore, Engine> engines = store ->
+                new Engine(store, log.partitions(), windows.stream().keepEvents(), cacheBytes, Engine.SLICE_BYTES);
+        List<Tenure.Terms> terms = IntStream.range(0, log.partitions())
+                .mapToObj(partition -> new Tenure.Terms(
+                        Engine.RULES,
+                        settings.acceptLoss(),
+                        ConcurrentHashMap.newKeySet(),
+                        new Announcements(relay, partition)::send))
+                .toList();
         StreamsBuilderFactoryBean streams = new StreamsBuilderFactoryBean();
         streams.setStreamsConfiguration(StreamsSettings.of(settings, log, kafka));
-        streams.setClientSupplier(new StreamsClients(replies));
+        streams.setClientSupplier(new StreamsClients());
         streams.setInfrastructureCustomizer(new KafkaStreamsInfrastructureCustomizer() {
             @Override
             public void configureTopology(Topology topology) {
-                fill(
-                        topology,
-                        owned,
-                        store -> new Engine(
-                                store,
-                                log.partitions(),
-                                windows.stream().keepEvents(),
-                                cacheBytes,
-                                Engine.SLICE_BYTES));
+                fill(topology, owned, () -> new BatchProcessor(owned, ownBatches, engines, terms::get));
             }
         });
         streams.setPhase(PHASE);
@@ -69,11 +75,12 @@ public final class ProjectorStreams {
         return streams;
     }
 
-    private static void fill(Topology topology, OwnedPartitions owned, Function<ByteStore, Engine> engines) {
+    private static void fill(
+            Topology topology, OwnedPartitions owned, ProcessorSupplier<byte[], byte[], byte[], Outgoing> processors) {
         TopicNameExtractor<byte[], Outgoing> topic = (key, outgoing, context) -> outgoing.topic();
         Serializer<Outgoing> value = (name, outgoing) -> outgoing.value();
         topology.addSource("operations", new ByteArrayDeserializer(), new ByteArrayDeserializer(), Topics.OPERATIONS)
-                .addProcessor("engine", () -> new BatchProcessor(owned, engines), "operations")
+                .addProcessor("engine", processors, "operations")
                 .addStateStore(
                         Stores.keyValueStoreBuilder(
                                 new StateDatabase.Supplier(owned.stores()), Serdes.ByteArray(), Serdes.ByteArray()),

@@ -7,6 +7,7 @@ import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
 import dev.tideline.kafka.KafkaClients;
 import dev.tideline.kafka.LogSettings;
 import dev.tideline.kafka.Topics;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -15,6 +16,9 @@ import org.apache.kafka.streams.StreamsConfig;
 
 /** The projector's Kafka Streams settings: defaults that the operator may change, then what it may not. */
 final class StreamsSettings {
+    /** Direct consumers trail the answers by this much, and by up to one poll more. */
+    static final Duration COMMIT_EVERY = Duration.ofMillis(400);
+
     private StreamsSettings() {}
 
     static Properties of(ProjectorSettings settings, LogSettings log, KafkaClients kafka) {
@@ -34,8 +38,11 @@ final class StreamsSettings {
         config.put(producerPrefix(ProducerConfig.SEND_BUFFER_CONFIG), -1);
         // Neighbouring events are much alike, and writing and fsyncing their bytes costs more than compressing them.
         config.put(producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
-        // The commit flushes, so lingering costs no time. A large batch is appended in parts while the rest is encoded.
-        config.put(producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 100);
+        // Nobody reads before the commit, which flushes. So records gather, and are appended a full batch at a time.
+        config.put(producerPrefix(ProducerConfig.LINGER_MS_CONFIG), (int) COMMIT_EVERY.toMillis() * 2);
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_EVERY.toMillis());
+        // The next batch waits while a commit writes these.
+        config.put("statestore.uncommitted.max.bytes", 8 * 1024 * 1024);
         config.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 256 * 1024);
         config.put(producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG), 64 * 1024 * 1024);
         config.put(producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 1);

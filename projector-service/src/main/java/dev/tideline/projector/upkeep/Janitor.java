@@ -2,6 +2,7 @@ package dev.tideline.projector.upkeep;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.tideline.internal.OperationBatch;
 import dev.tideline.kafka.KafkaClients;
 import dev.tideline.kafka.LogSettings;
 import dev.tideline.kafka.Offsets;
@@ -9,6 +10,7 @@ import dev.tideline.kafka.Topics;
 import dev.tideline.kafka.Windows;
 import dev.tideline.kafka.Worker;
 import dev.tideline.projector.streams.EventRecords;
+import dev.tideline.projector.streams.OwnBatches;
 import dev.tideline.projector.streams.OwnedPartitions;
 import java.time.Clock;
 import java.time.Duration;
@@ -28,11 +30,19 @@ public final class Janitor implements AutoCloseable {
     private final LogSettings log;
     private final Windows windows;
     private final OwnedPartitions owned;
+    private final OwnBatches ownBatches;
     private final Clock clock;
     private final Worker worker;
 
     public Janitor(
-            KafkaClients kafka, Admin admin, LogSettings log, Windows windows, OwnedPartitions owned, Clock clock) {
+            KafkaClients kafka,
+            Admin admin,
+            LogSettings log,
+            Windows windows,
+            OwnedPartitions owned,
+            OwnBatches ownBatches,
+            Clock clock) {
+        this.ownBatches = ownBatches;
         this.kafka = kafka;
         this.admin = admin;
         this.log = log;
@@ -50,11 +60,18 @@ public final class Janitor implements AutoCloseable {
 
     private Duration round() {
         for (int partition : owned.numbers()) {
+            dropCommittedOperations(partition);
             cutExpired(new TopicPartition(Topics.EVENTS, partition));
             rollSegments(partition);
         }
         owned.compactors().forEach(compactor -> compactor.compactIfOlderThan(log.erasureStep(), clock.instant()));
         return log.upkeepInterval();
+    }
+
+    /** The empty batch rolls the segment, which can then go. It also ends the day of the oldest idempotency keys. */
+    private void dropCommittedOperations(int partition) {
+        Offsets.deleteBefore(admin, new TopicPartition(Topics.OPERATIONS, partition), owned.committedOffset(partition));
+        ownBatches.append(partition, OperationBatch.getDefaultInstance()).join();
     }
 
     /**

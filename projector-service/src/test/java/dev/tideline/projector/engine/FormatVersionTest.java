@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.OperationBatch;
+import dev.tideline.projector.rows.CheckpointRow;
 import dev.tideline.projector.rows.PartitionRow;
 import dev.tideline.projector.store.SortedBytes;
 import dev.tideline.storage.Key;
@@ -25,7 +26,8 @@ class FormatVersionTest {
                 .setCaller(Caller.newBuilder().setTenant("acme").setStaff(true))
                 .getCreateTenantBuilder();
 
-        open(4).run(batch.build(), 0);
+        Engine engine = open(4);
+        engine.write(engine.decide(batch.build(), 0), CheckpointRow.getDefaultInstance());
 
         assertThat(PartitionRow.parseFrom(store.get(MARKER))).isEqualTo(marker(3));
     }

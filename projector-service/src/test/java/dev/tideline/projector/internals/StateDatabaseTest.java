@@ -9,6 +9,7 @@ import dev.tideline.internal.Query;
 import dev.tideline.kafka.Topics;
 import dev.tideline.projector.engine.Engine;
 import dev.tideline.projector.fixture.Calls;
+import dev.tideline.projector.rows.CheckpointRow;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,7 @@ class StateDatabaseTest {
 
     private final Set<StateDatabase> open = ConcurrentHashMap.newKeySet();
     private final List<Answer> beforeCommit = new ArrayList<>();
+    private final List<Answer> afterCommit = new ArrayList<>();
     private Engine engine;
 
     private final class Batches implements Processor<byte[], byte[], Void, Void> {
@@ -47,11 +49,14 @@ class StateDatabaseTest {
             // With no cache, every read goes to the database.
             engine = StateDatabase.within(logged)
                     .serve(logged, store -> new Engine(store, 1, 10, 0, Engine.SLICE_BYTES));
+            StateDatabase.within(logged).afterEachCommit(() -> afterCommit.add(engine.ask(READ)));
         }
 
         @Override
         public void process(Record<byte[], byte[]> record) {
-            engine.run(Wire.decode(OperationBatch.parser(), record.value()), record.timestamp());
+            engine.write(
+                    engine.decide(Wire.decode(OperationBatch.parser(), record.value()), record.timestamp()),
+                    CheckpointRow.getDefaultInstance());
             beforeCommit.add(engine.ask(READ));
             context.commit();
         }
@@ -83,7 +88,8 @@ class StateDatabaseTest {
                     .singleElement()
                     .extracting(Answer::getSeq, Answer::getCommitted)
                     .containsExactly(1L, false);
-            assertThat(engine.ask(READ))
+            assertThat(afterCommit)
+                    .singleElement()
                     .extracting(Answer::getSeq, Answer::getCommitted)
                     .containsExactly(1L, true);
             assertThat(driver.producedTopicNames()).contains(Topics.CHANGELOG);

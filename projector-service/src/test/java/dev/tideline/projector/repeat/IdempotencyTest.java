@@ -63,13 +63,32 @@ class IdempotencyTest {
         projector.nowMs += 400 * DAY_MS;
         projector.call(send(client("al"), "hello"));
         projector.nowMs += 3 * DAY_MS;
+        projector.run(List.of());
         projector.sweepAll();
         projector.nowMs -= 403 * DAY_MS;
         projector.call(send(client("al"), "hello"));
         projector.nowMs += 3 * DAY_MS;
+        projector.run(List.of());
         projector.sweepAll();
 
         assertThat(projector.store.holds("the-key")).isFalse();
+    }
+
+    @Test
+    void whetherAKeyCountsDoesNotDependOnTheSweeperOrItsClock() {
+        long now = projector.nowMs;
+        OperationResponse first = projector.call(send(client("al"), "hello"));
+        projector.nowMs += 30 * DAY_MS;
+        projector.sweepAll();
+        projector.nowMs = now;
+        assertThat(projector.call(send(client("al"), "hello"))).isEqualTo(first);
+
+        projector.nowMs += 30 * DAY_MS;
+        projector.run(List.of());
+        projector.nowMs = now;
+        MemoryProjector swept = projector.fork();
+        swept.sweepAll();
+        assertThat(swept.call(send(client("al"), "hello"))).isEqualTo(projector.call(send(client("al"), "hello")));
     }
 
     @Test
@@ -78,6 +97,7 @@ class IdempotencyTest {
         assertThat(projector.store.holds("the-key")).isTrue();
 
         projector.nowMs += 3 * DAY_MS;
+        projector.run(List.of());
         projector.sweepAll();
 
         assertThat(projector.store.holds("the-key")).isFalse();
@@ -180,6 +200,7 @@ class IdempotencyTest {
                 .isTrue();
 
         projector.nowMs += 3 * DAY_MS;
+        projector.run(List.of());
         projector.sweepAll();
         assertThat(projector.store.bytes()).isLessThan(2L * responses.get(0).getSerializedSize());
     }

@@ -10,13 +10,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The faults of a seed. Each ends with its process ready again, and with writes going through. */
-final class Faults {
+final class ClusterFaults {
     /** Both outlast the session after which the others take over, so the process wakes up deposed. */
     private static final Duration BROKER_PAUSE = Duration.ofSeconds(6);
 
@@ -25,17 +23,23 @@ final class Faults {
     private final LocalCluster cluster;
     private final Workload workload;
     private final Random random;
-    private final AtomicInteger count = new AtomicInteger();
-    private final long startedAt = System.nanoTime();
+    private final FaultLog log = new FaultLog();
 
-    Faults(LocalCluster cluster, Workload workload, long seed) {
+    ClusterFaults(LocalCluster cluster, Workload workload, long seed) {
         this.cluster = cluster;
         this.workload = workload;
         random = new Random(seed);
     }
 
-    int count() {
-        return count.get();
+    /** No projector runs for longer than operations would be kept by age, and some of them were answered and not committed. */
+    void outage() {
+        announce("kill -9 for " + FaultLog.LONG_OUTAGE.toSeconds() + " s:", "both projectors");
+        workload.awaitAnAnswer(0);
+        PROJECTORS.forEach(node -> cluster.signal("KILL", node));
+        PROJECTORS.forEach(cluster::stop);
+        FaultLog.last(FaultLog.LONG_OUTAGE);
+        cluster.start(PROJECTORS.toArray(String[]::new));
+        workload.awaitWritesSince(System.nanoTime());
     }
 
     /** Kills the active projector, and tells how long the other took to accept writes on every partition. */
@@ -61,14 +65,22 @@ final class Faults {
                         kill(oneOf(BROKERS)),
                         pause(leader(), BROKER_PAUSE),
                         pause(leader(), BROKER_PAUSE),
-                        pause(oneOf(BROKERS), briefly())),
+                        pause(oneOf(BROKERS), briefly()),
+                        cut(leader(), BROKERS, BROKER_PAUSE),
+                        cut(leader(), PROJECTORS, briefly()),
+                        cut(leader(), INGESTS, briefly()),
+                        stepClock(leader())),
                 lane(
                         PROJECTORS,
                         kill(active),
                         wipe(active),
                         pause(active, PROJECTOR_PAUSE),
                         pause(active, PROJECTOR_PAUSE),
-                        pause(oneOf(PROJECTORS), briefly())),
+                        pause(oneOf(PROJECTORS), briefly()),
+                        cut(active, BROKERS, PROJECTOR_PAUSE),
+                        cut(active, BROKERS, briefly()),
+                        cut(active, GATEWAYS, briefly()),
+                        stepClock(active)),
                 lane(
                         Stream.of(INGESTS, GATEWAYS, List.of(LocalCluster.PROXY))
                                 .flatMap(List::stream)
@@ -78,7 +90,11 @@ final class Faults {
                         wipe(oneOf(GATEWAYS)),
                         pause(oneOf(INGESTS), briefly()),
                         pause(oneOf(GATEWAYS), briefly()),
-                        pause(oneOf(GATEWAYS), PROJECTOR_PAUSE)));
+                        pause(oneOf(GATEWAYS), PROJECTOR_PAUSE),
+                        cut(oneOf(GATEWAYS), BROKERS, PROJECTOR_PAUSE),
+                        cut(oneOf(GATEWAYS), PROJECTORS, briefly()),
+                        cut(oneOf(INGESTS), BROKERS, BROKER_PAUSE),
+                        stepClock(oneOf(GATEWAYS))));
     }
 
     private List<Runnable> lane(List<String> restarted, Runnable... others) {
@@ -93,7 +109,8 @@ final class Faults {
 
     private Runnable kill(Supplier<String> target) {
         return () -> {
-            String node = announce("kill -9", target.get());
+            String node = announce("kill -9 just after an answer:", target.get());
+            workload.awaitAnAnswer(0);
             cluster.kill(node);
             recover(node);
         };
@@ -112,8 +129,33 @@ final class Faults {
         return () -> {
             String node = announce("SIGSTOP for " + length.toMillis() + " ms", target.get());
             cluster.signal("STOP", node);
-            LockSupport.parkNanos(length.toNanos());
+            FaultLog.last(length);
             cluster.signal("CONT", node);
+            recover(node);
+        };
+    }
+
+    /** The clients still reach both sides. */
+    private Runnable cut(Supplier<String> target, List<String> from, Duration length) {
+        return () -> {
+            String node = target.get();
+            List<String> others =
+                    from.stream().filter(other -> !other.equals(node)).toList();
+            announce("cut off from " + others + " for " + length.toMillis() + " ms:", node);
+            cluster.network.cut(List.of(node), others);
+            FaultLog.last(length);
+            cluster.network.mend(List.of(node), others);
+            recover(node);
+        };
+    }
+
+    /** By seconds, as Kafka's own timers stand still for as long as a clock is set back. */
+    private Runnable stepClock(Supplier<String> target) {
+        Duration ahead = Duration.ofSeconds(random.nextInt(-10, 10));
+        return () -> {
+            String node = announce("set the clock " + ahead.toSeconds() + " s ahead:", target.get());
+            cluster.clockOf(node).set(ahead);
+            FaultLog.last(Duration.ofSeconds(2));
             recover(node);
         };
     }
@@ -141,9 +183,7 @@ final class Faults {
     }
 
     private String announce(String fault, String node) {
-        System.out.printf(
-                "%4d s  fault %d: %s %s%n",
-                Duration.ofNanos(System.nanoTime() - startedAt).toSeconds(), count.incrementAndGet(), fault, node);
+        log.announce(fault + " " + node);
         return node;
     }
 }
