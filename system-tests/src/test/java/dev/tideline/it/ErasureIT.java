@@ -39,8 +39,8 @@ import dev.tideline.v1.UpdateMemberRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -101,7 +101,11 @@ class ErasureIT {
 
         /** No two are alike, so that compression leaves each whole in some file. */
         String text() {
-            return UUID.nameUUIDFromBytes(name().getBytes(UTF_8)).toString();
+            return Character.toString('A' + ordinal() % 26 + ordinal() / 26 * ('a' - 'A'))
+                    + new Random(name().hashCode())
+                            .ints(16, 'A', 'Z' + 1)
+                            .mapToObj(Character::toString)
+                            .collect(Collectors.joining());
         }
 
         boolean isKept() {

@@ -2,19 +2,31 @@ package dev.tideline.bench.report;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Prints figures as they come, and the verdicts at the end. */
 public final class Table {
-    private static final String FIGURE = "%-12s %-40s %8s %-9s %9s %9s %7s %7s %7s  %s%n";
+    private static final String FIGURE = "%-12s %-40s %8s %-9s %9s %9s %7s %7s %7s %7s  %s%n";
     private static final String RESULT = "%-76s %9s %9s %7s  %-13s %s%n";
 
     private Table() {}
 
     public static void printHeading() {
         System.out.printf(
-                FIGURE, "workload", "", "median", "", "per CPU-s", "CPU us", "server", "client", "B each", "rounds");
+                FIGURE,
+                "workload",
+                "",
+                "median",
+                "",
+                "per CPU-s",
+                "CPU us",
+                "server",
+                "client",
+                "B each",
+                "spread",
+                "rounds");
     }
 
     public static void print(Figure figure) {
@@ -31,6 +43,7 @@ public final class Table {
                 share(median.serverCores()),
                 share(median.clientCores()),
                 median.bytesEach() > 0 ? brief(median.bytesEach()) : "",
+                share((Collections.max(figure.rounds()) - Collections.min(figure.rounds())) / median.value()),
                 figure.rounds().stream().map(Table::brief).collect(Collectors.joining(" ")));
     }
 

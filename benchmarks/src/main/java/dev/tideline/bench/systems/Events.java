@@ -1,5 +1,6 @@
 package dev.tideline.bench.systems;
 
+import dev.tideline.v1.Actor;
 import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.PublishRequest;
 import java.time.Instant;
@@ -10,12 +11,20 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The events that every system is given: 300 bytes of JSON each, and random enough not to compress to nothing. */
+/** The events that every system is given: 300 bytes of JSON each, with a type, time and actor of their own, and random enough not to compress to nothing. */
 public final class Events {
     public static final String WORKSPACE = "0b5f1c1e-6a0e-4d55-9a55-3f1f4c1d0001";
     public static final String BRAND = "0b5f1c1e-6a0e-4d55-9a55-3f1f4c1d0002";
     static final int BYTES = 300;
 
+    private static final List<String> TYPES = List.of(
+            "order.placed",
+            "order.updated",
+            "order.paid",
+            "parcel.sent",
+            "stock.counted",
+            "price.changed",
+            "review.posted");
     private static final List<NewEvent> EVENTS =
             IntStream.range(0, 1024).mapToObj(Events::create).toList();
     private static final List<String> JSON = EVENTS.stream().map(Encoding::json).toList();
@@ -61,7 +70,7 @@ public final class Events {
 
     /** One of an object's events. No two have the same payload, so that neighbours in a store do not compress each other away. */
     static NewEvent about(String objectId, SplittableRandom random) {
-        NewEvent model = EVENTS.get(0);
+        NewEvent model = EVENTS.get(random.nextInt(EVENTS.size()));
         byte[] noise = new byte[(model.getPayload().length() - "{\"note\":\"\"}".length()) / 2];
         random.nextBytes(noise);
         return model.toBuilder()
@@ -75,8 +84,12 @@ public final class Events {
     }
 
     private static NewEvent create(int number) {
+        SplittableRandom random = new SplittableRandom(number);
         NewEvent.Builder event = NewEvent.newBuilder()
-                .setType("order.updated")
+                .setType(TYPES.get(random.nextInt(TYPES.size())))
+                .setOccurredAt(Instant.ofEpochMilli(random.nextLong(1_700_000_000_000L, 1_800_000_000_000L))
+                        .toString())
+                .setActor(Actor.newBuilder().setKind("person").setId("user-" + random.nextInt(10_000)))
                 .setBrandId(BRAND)
                 .addObjectIds("order-" + letters(-number, 12))
                 .addChangedFields("note")

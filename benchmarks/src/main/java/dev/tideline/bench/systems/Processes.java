@@ -7,27 +7,27 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What the processes of one system use, as Linux tells it. There are none for a deployment known only by its URL. */
 public record Processes(List<ProcessHandle> handles, boolean java) {
     private static final Pattern MAPPING = Pattern.compile("(?ms)^([0-9a-f]+)-[0-9a-f]+ .*?^Anonymous: +(\\d+) kB");
-    private static final Pattern LIVE_TOTAL = Pattern.compile("(?m)^Total +\\d+ +(\\d+)");
+    private static final Pattern FREE_RATIO = Pattern.compile("-XX:M..HeapFreeRatio=\\d+");
     /** A JVM maps a heap of up to 30 GiB below this address, and its native allocations far above. */
     private static final long HEAP_END = 32L << 30;
 
-    /** A JVM's resident heap shows its collector's policy, not what it holds, so its live objects count instead. */
-    public record Memory(long liveHeapBytes, long residentBytes) {
+    /** Anonymous resident memory: a JVM's heap, and all else. */
+    public record Memory(long heapBytes, long otherBytes) {
         public long bytes() {
-            return liveHeapBytes + residentBytes;
+            return heapBytes + otherBytes;
         }
 
         /** Memory that went back to the system in the meantime does not offset what the heap gained. */
         public long bytesSince(Memory before) {
-            return liveHeapBytes - before.liveHeapBytes + Math.max(0, residentBytes - before.residentBytes);
+            return heapBytes - before.heapBytes + Math.max(0, otherBytes - before.otherBytes);
         }
     }
 
@@ -63,39 +63,63 @@ public record Processes(List<ProcessHandle> handles, boolean java) {
         }
     }
 
+    /** A JVM is first made to give back its free heap. Else it would show its whole heap, or no growth at all. */
     public Memory memory() {
         requireKnown();
-        long live = 0;
-        long resident = 0;
+        long heap = 0;
+        long other = 0;
         try {
             for (ProcessHandle process : handles) {
-                live += java ? liveHeapBytes(process) : 0;
-                resident += residentBytes(process);
+                List<String> ratios = java ? shrinkHeap(process) : List.of();
+                heap += residentBytes(process, true);
+                other += residentBytes(process, false);
+                for (String ratio : ratios) {
+                    String[] flag = ratio.substring("-XX:".length()).split("=", 2);
+                    var unused = jcmd(process, "VM.set_flag " + flag[0] + " " + flag[1]);
+                }
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new Memory(live, resident);
+        return new Memory(heap, other);
     }
 
-    private long residentBytes(ProcessHandle process) throws IOException {
+    /** Returns the flags to set again, the upper bound first. */
+    private List<String> shrinkHeap(ProcessHandle process) throws IOException {
+        List<String> ratios = new ArrayList<>(List.of("-XX:MaxHeapFreeRatio=70", "-XX:MinHeapFreeRatio=40"));
+        FREE_RATIO
+                .matcher(jcmd(process, "VM.flags"))
+                .results()
+                .forEach(flag -> ratios.set(flag.group().contains("Max") ? 0 : 1, flag.group()));
+        var unused = jcmd(process, "VM.set_flag MinHeapFreeRatio 0\nVM.set_flag MaxHeapFreeRatio 0\nGC.run");
+        // The collector gives the memory back in the background.
+        for (long before = Long.MAX_VALUE, now = residentBytes(process, true);
+                now < before;
+                now = residentBytes(process, true)) {
+            before = now;
+            LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
+        }
+        return ratios;
+    }
+
+    private long residentBytes(ProcessHandle process, boolean heap) throws IOException {
         return MAPPING.matcher(Files.readString(Path.of("/proc/" + process.pid() + "/smaps")))
                 .results()
-                .filter(mapping -> !java || Long.parseUnsignedLong(mapping.group(1), 16) >= HEAP_END)
+                .filter(mapping -> heap == (java && Long.parseUnsignedLong(mapping.group(1), 16) < HEAP_END))
                 .mapToLong(mapping -> Long.parseLong(mapping.group(2)) << 10)
                 .sum();
     }
 
-    private static long liveHeapBytes(ProcessHandle process) throws IOException {
+    /** Each line is a command. */
+    private static String jcmd(ProcessHandle process, String commands) throws IOException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Process histogram = new ProcessBuilder(jcmd, Long.toString(process.pid()), "GC.class_histogram")
+        Process run = new ProcessBuilder(jcmd, Long.toString(process.pid()), commands)
                 .redirectErrorStream(true)
                 .start();
-        String output = new String(histogram.getInputStream().readAllBytes(), UTF_8);
-        Matcher total = LIVE_TOTAL.matcher(output);
-        if (!total.find()) {
+        String output = new String(run.getInputStream().readAllBytes(), UTF_8);
+        if (run.onExit().join().exitValue() != 0) {
             throw new IllegalStateException("jcmd failed: " + output);
         }
-        return Long.parseLong(total.group(1));
+        return output;
     }
 }

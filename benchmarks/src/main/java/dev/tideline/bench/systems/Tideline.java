@@ -111,13 +111,13 @@ public final class Tideline implements Broker, AutoCloseable {
         return new HttpConnection(loop, address);
     }
 
-    /** Lanes that take turns through the operations, round and round. */
+    /** Lanes that take turns through the operations, round and round, each time under a new key. */
     public List<Lane> writers(Loop loop, int lanes, List<byte[]> operations) {
         Supplier<byte[]> next = cycle(operations);
         return lanes(
                 loop,
                 lanes,
-                http -> answered -> http.call(next.get(), body -> answered.accept(TidelineFrames.acknowledged(body))));
+                http -> answered -> http.write(next.get(), body -> answered.accept(TidelineFrames.acknowledged(body))));
     }
 
     /** Lanes that take turns through the requests, and do not look into the responses. */

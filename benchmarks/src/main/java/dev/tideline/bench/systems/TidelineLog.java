@@ -58,7 +58,7 @@ final class TidelineLog implements EventLog {
 
     @Override
     public List<Lane> writers(Loop loop, Encoding encoding, int lanes, int eventsPerCall) {
-        List<byte[]> requests = IntStream.range(0, lanes)
+        List<byte[]> requests = IntStream.range(0, Math.max(lanes, 1024 / eventsPerCall))
                 .mapToObj(number -> writes.write(number, eventsPerCall).bytes(encoding))
                 .toList();
         return tideline.writers(loop, lanes, requests);

@@ -148,7 +148,7 @@ public final class TidelineStreams implements Streams {
         AppendRequest.Builder request = AppendRequest.newBuilder().addEvents(Events.about(object, random));
         Condition.Builder condition =
                 request.addConditionsBuilder().addMatches(Match.newBuilder().addObjectIds(object));
-        return answered -> http.call(tenant.staff().call(request).bytes(Encoding.BINARY), body -> {
+        return answered -> http.write(tenant.staff().call(request).bytes(Encoding.BINARY), body -> {
             condition.setAfterSeq(TidelineFrames.acknowledged(body));
             answered.accept(condition.getAfterSeq());
         });

@@ -33,10 +33,14 @@ public abstract class Connection {
     }
 
     public final void send(byte[] bytes) {
+        send(bytes, 0, bytes.length);
+    }
+
+    final void send(byte[] bytes, int from, int to) {
         if (unsent.isEmpty()) {
             loop.flushSoon(this);
         }
-        unsent.add(ByteBuffer.wrap(bytes));
+        unsent.add(ByteBuffer.wrap(bytes, from, to - from));
     }
 
     public final void close() {

@@ -2,6 +2,8 @@ package dev.tideline.bench.wire;
 
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
 /** HTTP/1.1 with keep-alive and one request in flight. Any status but 200 is a failure. */
@@ -18,6 +20,16 @@ public final class HttpConnection extends Connection {
     public void call(byte[] request, Consumer<ByteBuffer> whenComplete) {
         responses.expect(part -> {}, whenComplete);
         send(request);
+    }
+
+    /** As {@link #call}, with a random Idempotency-Key, as a client library would send. */
+    public void write(byte[] request, Consumer<ByteBuffer> whenComplete) {
+        responses.expect(part -> {}, whenComplete);
+        int headers = Bytes.after(ByteBuffer.wrap(request), 0, request.length, "\r\n");
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        send(request, 0, headers);
+        send("Idempotency-Key: " + new UUID(random.nextLong(), random.nextLong()) + "\r\n");
+        send(request, headers, request.length);
     }
 
     public void subscribe(byte[] request, Reader reader) {

@@ -16,7 +16,10 @@ import java.util.function.Supplier;
 
 /** The first table: Tideline beside its peers. */
 public final class PeerTable implements AutoCloseable {
-    private record Medians(double ours, double nats, double redis) {}
+    /** A third of what the first release took. */
+    private static final int LONE_WRITE_MS = 2;
+
+    private record Medians(double ours, double json, double nats, double redis) {}
 
     private final Plan plan;
     private final Supplier<List<Contender>> contenders;
@@ -38,7 +41,7 @@ public final class PeerTable implements AutoCloseable {
                         "/s",
                         (contender, timing) -> Subscribers.fanOut(contender, subscribers, timing),
                         (title, of) ->
-                                Optional.of(Result.atLeast(2, title, of.ours(), Math.max(of.nats(), of.redis())))),
+                                Optional.of(Result.atLeast(2.5, title, of.ours(), Math.max(of.nats(), of.redis())))),
                 row(
                         "latency",
                         "Send to receive, p99 in ms (lower is better)",
@@ -46,17 +49,24 @@ public final class PeerTable implements AutoCloseable {
                         (contender, timing) -> Subscribers.latency(contender, subscribers, timing),
                         (title, of) -> Optional.of(Result.below(title, of.ours(), Math.min(of.nats(), of.redis())))),
                 row(
+                        "lone",
+                        "A lone fsynced write, median in ms (lower is better)",
+                        "ms",
+                        Writes::lone,
+                        (title, of) -> Optional.of(
+                                Result.within(LONE_WRITE_MS, title, of.ours(), Math.min(of.nats(), of.redis())))),
+                row(
                         "single",
                         "Fsynced single events/s, 1,024 in flight",
                         "/s",
                         (contender, timing) -> Writes.fsynced(contender, 1024, 1, timing),
-                        twiceNats),
+                        (title, of) -> Optional.of(Result.atLeast(5, title, of.ours(), of.nats()))),
                 row(
                         "single-64",
                         "Fsynced single events/s, 64 in flight",
                         "/s",
                         (contender, timing) -> Writes.fsynced(contender, 64, 1, timing),
-                        (title, of) -> Optional.empty()),
+                        twiceNats),
                 row(
                         "batch",
                         "Fsynced events/s, batches of 500",
@@ -69,13 +79,14 @@ public final class PeerTable implements AutoCloseable {
                         "Replay of 1M events to one reader, events/s",
                         "/s",
                         (contender, timing) -> history(contender).replay(contender.encoding(), timing),
-                        twiceNats),
+                        (title, of) ->
+                                Optional.of(Result.atLeast(2, title, Math.min(of.ours(), of.json()), of.nats()))),
                 row(
                         "pages",
                         "Pages of 200 a second, 16 readers",
                         "/s",
                         (contender, timing) -> history(contender).pages(timing),
-                        twiceNats),
+                        (title, of) -> Optional.of(Result.atLeast(3, title, of.ours(), of.nats()))),
                 row(
                         "idle-memory",
                         "KiB an idle subscriber, at 10,000 (lower is better)",
@@ -110,7 +121,8 @@ public final class PeerTable implements AutoCloseable {
             Double redis = medians.get(REDIS);
             return ours == null || nats == null || redis == null
                     ? Optional.empty()
-                    : verdict.apply(title, new Medians(ours, nats, redis));
+                    : verdict.apply(
+                            title, new Medians(ours, medians.getOrDefault(Contender.TIDELINE_JSON, ours), nats, redis));
         });
     }
 

@@ -46,7 +46,8 @@ final class Publishers {
             List<Lane> lanes = tideline.writers(loop, Paced.LANES, requests);
             Load flood = new Load(loop, tideline.writers(loop, floodLanes, neighbour.requests));
             Paced.run(loop, lanes, QUIET_CALLS_PER_SECOND, timing.warmUp());
-            List<Paced.Write> writes = Paced.run(loop, lanes, QUIET_CALLS_PER_SECOND, timing.measure());
+            List<Paced.Write> writes =
+                    Paced.run(loop, lanes, QUIET_CALLS_PER_SECOND, Paced.forPercentile(timing, QUIET_CALLS_PER_SECOND));
             flood.stop();
             return Sample.of(Meter.percentile(
                             99, writes.stream().mapToLong(write -> write.answeredNanos() - write.sentNanos()))

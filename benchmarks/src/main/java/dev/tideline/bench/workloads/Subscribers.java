@@ -48,7 +48,8 @@ final class Subscribers {
             int unmeasured =
                     Paced.run(loop, writers, EVENTS_PER_SECOND, timing.warmUp()).size();
             Meter meter = new Meter(loop, log.server());
-            List<Paced.Write> writes = Paced.run(loop, writers, EVENTS_PER_SECOND, timing.measure());
+            List<Paced.Write> writes =
+                    Paced.run(loop, writers, EVENTS_PER_SECOND, Paced.forPercentile(timing, EVENTS_PER_SECOND));
             loop.await("the last deliveries", () -> arrivals.count == (long) (unmeasured + writes.size()) * count);
             Sample cost = meter.rate((long) writes.size() * count);
             return cost.withValue(Meter.percentile(99, writes.stream().flatMapToLong(arrivals::delays)) / 1e6);

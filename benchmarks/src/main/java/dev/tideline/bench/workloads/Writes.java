@@ -1,10 +1,12 @@
 package dev.tideline.bench.workloads;
+import dev.tideline.bench.wire.Lane;
 
 import dev.tideline.bench.report.Sample;
 import dev.tideline.bench.systems.Encoding;
 import dev.tideline.bench.systems.EventLog;
 import dev.tideline.bench.wire.Load;
 import dev.tideline.bench.wire.Loop;
+import java.util.List;
 
 /** The workloads that only write. */
 final class Writes {
@@ -22,6 +24,18 @@ final class Writes {
             load.stop();
             InOrder.check("head", log.startSeq() + load.answered() * eventsPerCall, load.highestSeq());
             return sample;
+        }
+    }
+
+    /** The median milliseconds of a write that has the server to itself. */
+    static Sample lone(Contender contender, Timing timing) {
+        try (EventLog log = contender.broker().fsyncedLog();
+                Loop loop = new Loop()) {
+            Lane lane = log.writers(loop, contender.encoding(), 1, 1).get(0);
+            Sample cost = Meter.saturated(loop, log.server(), timing.halved(), List.of(lane));
+            int calls =
+                    (int) Math.max(1, cost.value() * timing.halved().measure().toMillis() / 1000);
+            return cost.withValue(Meter.alone(loop, lane, calls) / 1e3);
         }
     }
 
