@@ -17,6 +17,7 @@ import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Primary;
 import org.springframework.http.client.ReactorResourceFactory;
+import reactor.netty.resources.LoopResources;
 
 /** The three services in one context, on one port. */
 @Configuration(proxyBeanMethods = false)
@@ -28,6 +29,9 @@ class StandaloneConfiguration {
     ReactorResourceFactory reactorResourceFactory() {
         ReactorResourceFactory resources = new ReactorResourceFactory();
         resources.setUseGlobalResources(false);
+        // Reactor's least is four. On fewer cores, each hop of a write through Kafka would wait behind them.
+        resources.setLoopResourcesSupplier(() -> LoopResources.create(
+                "webflux-http", Math.max(2, Runtime.getRuntime().availableProcessors()), true));
         return resources;
     }
 

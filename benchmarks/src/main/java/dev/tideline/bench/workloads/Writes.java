@@ -1,9 +1,9 @@
 package dev.tideline.bench.workloads;
-import dev.tideline.bench.wire.Lane;
 
 import dev.tideline.bench.report.Sample;
 import dev.tideline.bench.systems.Encoding;
 import dev.tideline.bench.systems.EventLog;
+import dev.tideline.bench.wire.Lane;
 import dev.tideline.bench.wire.Load;
 import dev.tideline.bench.wire.Loop;
 import java.util.List;

@@ -22,7 +22,11 @@ final class Times {
     static String inUtc(String field, String time) {
         if (RFC_3339.matcher(time).matches()) {
             try {
-                String utc = parse(time).toString();
+                Instant instant = parse(time);
+                if (isCanonical(time)) {
+                    return time;
+                }
+                String utc = instant.toString();
                 // An offset can push the year out of four digits.
                 if (Character.isDigit(utc.charAt(0))) {
                     return utc;
@@ -32,6 +36,16 @@ final class Times {
             }
         }
         throw Names.wrong(field, "an RFC 3339 time with its offset, such as 2027-01-31T09:30:00Z", time);
+    }
+
+    /** Whether a valid time is spelt as {@link Instant#toString} would, with no more groups of three decimals than it needs. */
+    private static boolean isCanonical(String time) {
+        int decimals = time.length() - FRACTION_AT - 1;
+        return time.charAt(10) == 'T'
+                && time.endsWith("Z")
+                && pair(time, 11) < 24
+                && pair(time, 17) < 60
+                && (decimals < 0 || (decimals % 3 == 0 && decimals <= NANO_DIGITS && !time.endsWith("000Z")));
     }
 
     /** As {@link Instant#parse} does, it takes 24:00:00 for the next midnight, and a leap second for the one before. */

@@ -35,7 +35,7 @@ import reactor.core.publisher.MonoSink;
 /** The local copy of one partition. Its methods that write are synchronized; readers take no lock here. */
 public final class PartitionLog {
     /** A cache in any other format is rebuilt from Kafka. */
-    private static final int FORMAT_VERSION = 3;
+    private static final int FORMAT_VERSION = 4;
     /** The offset of a cache that holds nothing. */
     static final long FROM_THE_START = -1;
 

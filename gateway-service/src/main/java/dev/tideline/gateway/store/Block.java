@@ -1,11 +1,15 @@
 package dev.tideline.gateway.store;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.transport.rpc.Frames;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * slot (1)  at_ms (8)  route length (4)  rest length (4)  item length (4)  route  rest
  * </pre>
  *
- * A route of length 0 repeats the one before. The rest is the event's binary frame, then its feed item, unless the
+ * A route of length {@code ~slot} repeats that of an earlier entry. The rest is the event's binary frame, then its feed item, unless the
  * frame already ends with that. A wide event has no rest here, and lies in a block of its own, which keeps blocks small.
  */
 public final class Block {
@@ -38,6 +42,9 @@ public final class Block {
     private final int[] starts = new int[SIZE];
     private final int[] frames = new int[SIZE];
     private final @Nullable Route[] routes = new Route[SIZE];
+    /** For each slot, the one whose entry spells its route out. */
+    private final byte[] routeSlots = new byte[SIZE];
+
     /** A bit for each slot whose route is not that of the slot before. */
     private final long runStarts;
 
@@ -48,20 +55,21 @@ public final class Block {
     Block(long number, byte[] encoded, Function<ByteString, Route> routeOf) {
         firstSeq = number << SHIFT;
         bytes = ByteBuffer.wrap(encoded);
-        Route route = null;
         int decodedBytes = 0;
         long wide = 0;
         for (int at = 0;
                 at < encoded.length;
-                at += HEADER + bytes.getInt(at + ROUTE_LENGTH) + bytes.getInt(at + REST_LENGTH)) {
+                at += HEADER + Math.max(0, bytes.getInt(at + ROUTE_LENGTH)) + bytes.getInt(at + REST_LENGTH)) {
             int routeLength = bytes.getInt(at + ROUTE_LENGTH);
-            if (routeLength > 0) {
-                route = routeOf.apply(ByteString.copyFrom(encoded, at + HEADER, routeLength));
+            byte routeSlot = routeLength < 0 ? (byte) ~routeLength : encoded[at];
+            if (routeLength >= 0) {
+                routes[routeSlot] = routeOf.apply(ByteString.copyFrom(encoded, at + HEADER, routeLength));
                 decodedBytes += 300 + routeLength;
             }
             starts[encoded[at]] = at;
-            frames[encoded[at]] = at + HEADER + routeLength;
-            routes[encoded[at]] = route;
+            frames[encoded[at]] = at + HEADER + Math.max(0, routeLength);
+            routes[encoded[at]] = routes[routeSlot];
+            routeSlots[encoded[at]] = routeSlot;
             wide |= bytes.getInt(at + REST_LENGTH) == 0 ? 1L << encoded[at] : 0;
         }
         wideSlots = wide;
@@ -81,29 +89,28 @@ public final class Block {
         return (int) seq & (SIZE - 1);
     }
 
-    @SuppressWarnings("ReferenceEquality") // Equal routes that are not shared are merely written twice.
     static byte[] encode(List<Entry> entries) {
+        // Equal routes that are not shared are merely written twice.
+        Map<Route, Integer> firstSlots = new IdentityHashMap<>();
         int size = 0;
-        Route previous = null;
         for (Entry entry : entries) {
-            size += HEADER + (entry.route() == previous ? 0 : entry.route().getSerializedSize()) + restLength(entry);
-            previous = entry.route();
+            boolean first = firstSlots.putIfAbsent(entry.route(), slotOf(entry.seq())) == null;
+            size += HEADER + (first ? entry.route().getSerializedSize() : 0) + restLength(entry);
         }
         ByteBuffer out = ByteBuffer.allocate(size);
-        previous = null;
         for (Entry entry : entries) {
-            boolean repeats = entry.route() == previous;
+            int firstSlot = requireNonNull(firstSlots.get(entry.route()));
+            boolean first = firstSlot == slotOf(entry.seq());
             out.put((byte) slotOf(entry.seq()))
                     .putLong(entry.atMs())
-                    .putInt(repeats ? 0 : entry.route().getSerializedSize())
+                    .putInt(first ? entry.route().getSerializedSize() : ~firstSlot)
                     .putInt(restLength(entry))
                     .putInt(entry.item().size());
-            if (!repeats) {
+            if (first) {
                 out.put(entry.route().toByteArray());
             }
             entry.lead().copyTo(out);
             entry.item().copyTo(out);
-            previous = entry.route();
         }
         return out.array();
     }
@@ -115,6 +122,11 @@ public final class Block {
     /** Null where the block has no event. */
     public @Nullable Route route(int slot) {
         return routes[slot];
+    }
+
+    /** Events for which this is the same have the same route. */
+    int routeSlot(int slot) {
+        return routeSlots[slot];
     }
 
     /** The furthest slot in a direction that the route of this one is sure to reach. */

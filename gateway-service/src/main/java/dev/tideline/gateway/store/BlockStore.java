@@ -7,13 +7,17 @@ import dev.tideline.gateway.view.Terms;
 import dev.tideline.storage.Key;
 import dev.tideline.storage.Positions;
 import dev.tideline.v1.Envelope;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One tenant's blocks and their index. Its methods that write need the partition's lock. */
@@ -48,6 +52,7 @@ public final class BlockStore {
 
     public void append(StoreBatch batch, List<Entry> entries) {
         SortedMap<Long, Set<String>> termsByBlock = new TreeMap<>();
+        Map<Route, List<String>> termsByRoute = new IdentityHashMap<>();
         entries.stream()
                 .collect(Collectors.groupingBy(entry -> Block.numberOf(entry.seq())))
                 .forEach((number, own) -> {
@@ -55,7 +60,7 @@ public final class BlockStore {
                     BlockKey key = new BlockKey(blocks, number, BlockKey.WHOLE);
                     batch.append(key.row(), PackedBytes.pack(Block.encode(own)));
                     batch.changedBlocks().add(key);
-                    termsByBlock.put(number, termsOf(own));
+                    termsByBlock.put(number, termsOf(own, termsByRoute));
                 });
         postings.add(batch, termsByBlock);
     }
@@ -165,15 +170,18 @@ public final class BlockStore {
         batch.changedBlocks().add(key);
     }
 
-    @SuppressWarnings("ReferenceEquality") // Neighbours share one route object, which saves listing it again.
-    private static Set<String> termsOf(List<Entry> entries) {
+    /** Events that are alike share one route object, which saves listing it again. */
+    private static Set<String> termsOf(List<Entry> entries, Map<Route, List<String>> known) {
         Set<String> terms = new HashSet<>();
-        Route listed = null;
+        Set<Route> listed = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Entry entry : entries) {
-            if (entry.route() != listed) {
-                listed = entry.route();
-                terms.addAll(Terms.ofAudience(listed.getAudience()));
-                terms.addAll(Terms.ofType(listed.getType()));
+            if (listed.add(entry.route())) {
+                terms.addAll(known.computeIfAbsent(
+                        entry.route(),
+                        route -> Stream.concat(
+                                        Terms.ofAudience(route.getAudience()).stream(),
+                                        Terms.ofType(route.getType()).stream())
+                                .toList()));
             }
         }
         return terms;

@@ -14,9 +14,11 @@ import dev.tideline.v1.Change;
 import dev.tideline.v1.ChangeData;
 import dev.tideline.v1.Envelope;
 import dev.tideline.v1.Event;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns envelopes into entries. Only Tideline's own events are decoded, and neighbours share a route where they can. */
+/** Turns envelopes into entries. Only Tideline's own events are decoded, and events share a route where they can. */
 public final class EntryMaker {
     private static final byte[] OBJECT =
             Change.newBuilder().setObject("event").build().toByteArray();
@@ -24,6 +26,9 @@ public final class EntryMaker {
     private final WireWriter out = new WireWriter();
     private final WireWriter data = new WireWriter();
     private @Nullable Source previous;
+
+    /** The latest source of each type. */
+    private final Map<String, Source> byType = new HashMap<>();
 
     /** What follows from an event's type and audience. {@code scope} is those fields of its item. */
     private record Source(EncodedEnvelope event, @Nullable OwnType type, Route route, ByteString scope) {}
@@ -51,9 +56,10 @@ public final class EntryMaker {
     }
 
     private Source sourceOf(EncodedEnvelope event) {
-        if (previous == null
-                || !event.agreesWith(previous.event(), Envelope.TYPE_FIELD_NUMBER)
-                || !event.agreesWith(previous.event(), Envelope.AUDIENCE_FIELD_NUMBER)) {
+        if (previous == null || !event.agreesWith(previous.event(), Envelope.TYPE_FIELD_NUMBER)) {
+            previous = byType.get(event.string(Envelope.TYPE_FIELD_NUMBER));
+        }
+        if (previous == null || !event.agreesWith(previous.event(), Envelope.AUDIENCE_FIELD_NUMBER)) {
             String type = event.string(Envelope.TYPE_FIELD_NUMBER);
             Audience audience = event.audience();
             Route route = Route.newBuilder()
@@ -67,6 +73,7 @@ public final class EntryMaker {
                     .setWorkspaceId(audience.getWorkspaceId())
                     .build();
             previous = new Source(event, OwnType.of(type), route, scope.toByteString());
+            byType.put(type, previous);
         }
         return previous;
     }

@@ -4,6 +4,7 @@ import dev.tideline.domain.event.Reader;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.storage.Positions;
+import org.jspecify.annotations.Nullable;
 
 /** Walks a tenant's selected events between two seqs, in either direction. The feed, replay and live delivery all use it. */
 public final class Scan {
@@ -21,6 +22,11 @@ public final class Scan {
     private final Sink sink;
     private final boolean mayLoad;
     private long loadedBytes;
+
+    /** What the selection makes of each route of the present block, with a bit for each that it has judged. */
+    private long @Nullable [] verdicts;
+
+    private long judged;
 
     private Scan(BlockStore blocks, Selection selection, int direction, Sink sink, boolean mayLoad) {
         this.mayLoad = mayLoad;
@@ -88,9 +94,9 @@ public final class Scan {
     /** How many events were taken, or the negated seq of the one that was refused. */
     private long walkBlock(Block block, long from, long to) {
         int taken = 0;
+        judged = 0;
         for (long runStart = from; runStart != to + direction; ) {
-            Route route = block.route(Block.slotOf(runStart));
-            long selectedFrom = route == null ? Reader.NO_ACCESS : selection.selectsFrom(route);
+            long selectedFrom = selectsFrom(block, Block.slotOf(runStart), runStart == from);
             long runEnd = runStart - Block.slotOf(runStart) + block.runEnd(Block.slotOf(runStart), direction);
             long afterRun = ((to - runEnd) * direction < 0 ? to : runEnd) + direction;
             for (long seq = runStart; seq != afterRun && selectedFrom != Reader.NO_ACCESS; seq += direction) {
@@ -106,6 +112,23 @@ public final class Scan {
             runStart = afterRun;
         }
         return taken;
+    }
+
+    /** Most live walks have one run, and need to remember nothing. */
+    private long selectsFrom(Block block, int slot, boolean firstRun) {
+        Route route = block.route(slot);
+        if (route == null || firstRun) {
+            return route == null ? Reader.NO_ACCESS : selection.selectsFrom(route);
+        }
+        if (verdicts == null) {
+            verdicts = new long[Block.SIZE];
+        }
+        int routeSlot = block.routeSlot(slot);
+        if ((judged >>> routeSlot & 1) == 0) {
+            judged |= 1L << routeSlot;
+            verdicts[routeSlot] = selection.selectsFrom(route);
+        }
+        return verdicts[routeSlot];
     }
 
     private boolean offerWide(long seq) {

@@ -13,7 +13,7 @@ import java.util.function.BiConsumer;
 
 /**
  * Keeps a batch in flight on one partition. What arrives meanwhile makes up the next, so batches grow with the load and
- * no timer is waited for. A second goes out once it is large. While a quiet tenant shares the partition with a flood,
+ * no timer is waited for. A second goes out once it is worth a trip of its own, so that the projector is not idle between two. While a quiet tenant shares the partition with a flood,
  * batches are small and go one at a time, because the quiet one waits for all that is ahead of it. A
  * single operation can be large, so none goes beside one of those, and after it the quiet tenants get a batch to themselves.
  *
@@ -21,7 +21,11 @@ import java.util.function.BiConsumer;
  */
 final class PartitionAppender {
     private static final int BATCH_WEIGHT = 2 * 1024 * 1024;
-    private static final int SECOND_BATCH_WEIGHT = BATCH_WEIGHT / 2;
+    private static final int LARGE_WEIGHT = BATCH_WEIGHT / 2;
+
+    /** About twenty small operations, which take the projector as long as a batch takes to reach it. */
+    private static final int SECOND_BATCH_WEIGHT = 16 * 1024;
+
     private static final int CONSIDERATE_WEIGHT = BATCH_WEIGHT / 8;
     private static final int QUIET_WEIGHT = 16 * 1024;
     private static final long CONSIDERATE_NANOS = Duration.ofSeconds(2).toNanos();
@@ -181,7 +185,7 @@ final class PartitionAppender {
             if (batch.isEmpty()) {
                 batch = queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT);
             }
-            lastWasLarge = batch.stream().anyMatch(waiting -> waiting.weight() >= SECOND_BATCH_WEIGHT);
+            lastWasLarge = batch.stream().anyMatch(waiting -> waiting.weight() >= LARGE_WEIGHT);
             send(batch, nowNanos);
         }
     }

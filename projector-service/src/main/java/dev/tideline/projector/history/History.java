@@ -27,6 +27,10 @@ public final class History {
     private static final int ROW_BYTES = 8 * 1024;
 
     private static final int COPIED_BYTES = 4 * 1024;
+
+    /** Copies spare later reads a look-up, which is not worth making the largest Appends a quarter slower. */
+    private static final int COPIED_BYTES_AN_OPERATION = 1024 * 1024;
+
     private static final int SEQ_BYTES = 5;
 
     private History() {}
@@ -41,13 +45,16 @@ public final class History {
         Function<String, RowWriter> writerOf =
                 term -> writers.computeIfAbsent(term, absent -> new RowWriter(edit, rowsOf(edit.state(), term)));
         Map<String, List<String>> typeTerms = new HashMap<>();
+        long bytes = 0;
         for (StoredEvent event : events) {
             ByteString encoded = event.toByteString();
             long seq = event.getSeq();
+            bytes += encoded.size();
+            boolean copied = encoded.size() <= COPIED_BYTES && bytes <= COPIED_BYTES_AN_OPERATION;
             writerOf.apply(Terms.ALL).add(seq, encoded);
             for (int index = 0; index < event.getObjectIdsCount(); index++) {
                 writerOf.apply(Terms.object(event.getObjectIds(index)))
-                        .add(seq, index == 0 && encoded.size() <= COPIED_BYTES ? encoded : ByteString.EMPTY);
+                        .add(seq, index == 0 && copied ? encoded : ByteString.EMPTY);
             }
             for (String term : typeTerms.computeIfAbsent(
                     event.getType(),

@@ -9,6 +9,7 @@ import java.util.function.BiPredicate;
 import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.Holder;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
@@ -17,7 +18,12 @@ record CommittedRows(RocksDB db, ColumnFamilyHandle family) implements ByteStore
     @Override
     public byte @Nullable [] get(Key key) {
         try {
-            return db.get(family, key.bytes());
+            // Most idempotency keys are new, and for a missing row RocksDB's get throws and catches in C++.
+            Holder<byte[]> inMemory = new Holder<>();
+            if (!db.keyMayExist(family, key.bytes(), inMemory)) {
+                return null;
+            }
+            return inMemory.getValue() != null ? inMemory.getValue() : db.get(family, key.bytes());
         } catch (RocksDBException e) {
             throw failure(e);
         }

@@ -4,6 +4,8 @@ import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.Merge;
 import dev.tideline.storage.Key;
 import dev.tideline.storage.Order;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
@@ -18,8 +20,14 @@ final class LoggedStore implements ByteStore {
     private final KeyValueStore<byte[], byte[]> logged;
     private final CommittedRows committed;
 
-    /** A null value is a deletion. A commit replaces the map, as a reader that has the old one may still need it. */
-    private volatile NavigableMap<Key, byte @Nullable []> uncommitted = new TreeMap<>();
+    /** A commit replaces them, as a reader that has the old ones may still need them. */
+    private volatile Changes uncommitted = new Changes();
+
+    /** A null value is a deletion. */
+    private static final class Changes {
+        final Map<Key, byte @Nullable []> rows = new HashMap<>();
+        final NavigableMap<Key, Boolean> order = new TreeMap<>();
+    }
 
     LoggedStore(KeyValueStore<byte[], byte[]> logged, CommittedRows committed) {
         this.logged = logged;
@@ -28,29 +36,31 @@ final class LoggedStore implements ByteStore {
 
     @Override
     public byte @Nullable [] get(Key key) {
-        NavigableMap<Key, byte @Nullable []> changes = uncommitted;
+        Map<Key, byte @Nullable []> changes = uncommitted.rows;
         return changes.containsKey(key) ? changes.get(key) : committed.get(key);
     }
 
     @Override
     public void scan(Key from, Key to, Order order, BiPredicate<Key, byte[]> visitor) {
-        NavigableMap<Key, byte @Nullable []> changes = uncommitted;
+        Changes changes = uncommitted;
         Merge.<byte[]>scan(
                 order,
                 merged -> committed.scan(from, to, order, merged),
-                order.keysOf(changes, from, to),
-                changes::get,
+                order.keysOf(changes.order, from, to),
+                changes.rows::get,
                 visitor);
     }
 
     @Override
     public void write(Key key, byte @Nullable [] value) {
         logged.put(key.bytes(), value);
-        uncommitted.put(key, value);
+        if (uncommitted.rows.put(key, value) == null) {
+            uncommitted.order.put(key, true);
+        }
     }
 
     /** The database now has every write. */
     void committed() {
-        uncommitted = new TreeMap<>();
+        uncommitted = new Changes();
     }
 }

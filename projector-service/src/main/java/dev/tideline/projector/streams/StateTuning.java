@@ -26,6 +26,8 @@ public final class StateTuning implements RocksDBConfigSetter {
                 .setCacheIndexAndFilterBlocks(true)
                 .setCacheIndexAndFilterBlocksWithHighPriority(true)
                 .setPinL0FilterAndIndexBlocksInCache(true));
+        // Spares a look-up of a new key the search of the memtables.
+        options.setMemtableWholeKeyFiltering(true).setMemtablePrefixBloomSizeRatio(0.02);
         // By default RocksDB keeps every file open.
         options.setMaxOpenFiles(256);
         // Else Kafka's next fsync may have to wait for a whole file of this.

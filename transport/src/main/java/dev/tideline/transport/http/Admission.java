@@ -84,7 +84,8 @@ public final class Admission {
             if (channel.eventLoop().inEventLoop()) {
                 LoopTurns.run(channel.eventLoop(), tenant, task);
             } else {
-                task.run();
+                // The answer must go there anyway, and the thread that brought it may be a partition's only writer.
+                channel.eventLoop().execute(() -> LoopTurns.run(channel.eventLoop(), tenant, task));
             }
         });
     }
