@@ -15,7 +15,8 @@
   <dependencies>
     <dependency>
       <groupId>dev.tideline</groupId>
-      <artifactId>schemas</artifactId>
+      <artifactId>java-client</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>com.google.protobuf</groupId>

@@ -5,6 +5,7 @@ import dev.tideline.bench.report.Result;
 import dev.tideline.bench.report.Table;
 import dev.tideline.bench.systems.Nats;
 import dev.tideline.bench.workloads.CallTable;
+import dev.tideline.bench.workloads.ClientTable;
 import dev.tideline.bench.workloads.EventStoreTable;
 import dev.tideline.bench.workloads.GrowthTable;
 import dev.tideline.bench.workloads.PeerTable;
@@ -76,7 +77,10 @@ public final class Benchmarks implements Callable<Integer> {
         Group calls = new Group(
                 "calls",
                 alone,
-                new CallTable(plan, alone::tideline).workloads(),
+                Stream.concat(
+                                new CallTable(plan, alone::tideline).workloads().stream(),
+                                new ClientTable(plan, alone::tideline).workloads().stream())
+                        .toList(),
                 plan.calls().pattern().isEmpty());
 
         List<Report.Row> rows = Stream.of(peers, store, growth, storeGrowth, calls)

@@ -25,8 +25,9 @@ abstract class ServiceCommand implements Callable<Integer> {
         ConfigurableApplicationContext context =
                 service.application().run(settings.checked().toArray(String[]::new));
         FatalErrors.install();
-        context.getBeanProvider(dev.tideline.projector.streams.Projector.class)
-                .ifAvailable(projector -> projector.awaitDeath());
+        context.getBeanProvider(dev.tideline.projector.streams.Projector.class).ifAvailable(projector -> {
+            throw projector.awaitDeath();
+        });
         Thread.currentThread().join();
         return 0;
     }

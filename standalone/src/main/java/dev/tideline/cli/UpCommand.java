@@ -1,5 +1,6 @@
 package dev.tideline.cli;
 
+import dev.tideline.projector.streams.Projector;
 import dev.tideline.standalone.FatalErrors;
 import dev.tideline.standalone.Platform;
 import java.io.IOException;
@@ -59,8 +60,7 @@ final class UpCommand implements Callable<Integer> {
                 options,
                 program,
                 options);
-        platform.awaitDeath();
-        return 0;
+        throw platform.bean(Projector.class).awaitDeath();
     }
 
     private static String quoted(String word) {

@@ -57,11 +57,6 @@ public final class Platform implements AutoCloseable {
         }
     }
 
-    /** Waits until the projector has stopped for good, and throws the cause. */
-    public void awaitDeath() {
-        bean(Projector.class).awaitDeath();
-    }
-
     public <T> T bean(Class<T> type) {
         return requireNonNull(services).getBean(type);
     }

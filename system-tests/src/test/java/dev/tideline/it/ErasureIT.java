@@ -101,7 +101,7 @@ class ErasureIT {
 
         /** No two are alike, so that compression leaves each whole in some file. */
         String text() {
-            return Character.toString('A' + ordinal() % 26 + ordinal() / 26 * ('a' - 'A'))
+            return "ABCDEFGHIJKLMNOPQRSTUVWXYZ#$%&*+".charAt(List.of(values()).indexOf(this))
                     + new Random(name().hashCode())
                             .ints(16, 'A', 'Z' + 1)
                             .mapToObj(Character::toString)

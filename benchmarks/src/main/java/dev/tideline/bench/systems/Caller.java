@@ -20,6 +20,10 @@ public final class Caller {
         this.headers = headers;
     }
 
+    public String token() {
+        return token;
+    }
+
     public Caller with(String header, String value) {
         return new Caller(token, headers + header + ": " + value + "\r\n");
     }
@@ -27,7 +31,8 @@ public final class Caller {
     /** A call of the method that takes this request. */
     public Call call(Message request) {
         boolean stream = methodOf(request).isServerStreaming();
-        return rpc(request, stream ? "connect+" : "", stream);
+        Call encoded = rpc(request, stream ? "connect+" : "", stream);
+        return stream || !headers.isEmpty() ? encoded : new Call.Plain(token, request, encoded);
     }
 
     public Call call(Message.Builder request) {

@@ -10,11 +10,13 @@ import dev.tideline.bench.wire.Lane;
 import dev.tideline.bench.wire.Load;
 import dev.tideline.bench.wire.Loop;
 import dev.tideline.bench.wire.TidelineFrames;
+import dev.tideline.client.TidelineClient;
 import dev.tideline.v1.CreateTenantRequest;
 import dev.tideline.v1.OperationResponse;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +33,8 @@ import java.util.stream.Stream;
 /** A running Tideline, reached only through its public HTTP interfaces. */
 public final class Tideline implements Broker, AutoCloseable {
     private static final int SET_UP_LANES = 512;
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final InetSocketAddress address;
     private final Tokens tokens;
@@ -105,6 +109,12 @@ public final class Tideline implements Broker, AutoCloseable {
 
     public <T> T read(Call call, Parser<T> response) {
         return callAll(1, i -> call, response).get(0);
+    }
+
+    /** The Java client. All of them share their connections. */
+    public TidelineClient client(String token) {
+        return new TidelineClient(
+                URI.create("http://" + address.getHostString() + ":" + address.getPort()), () -> token, HTTP);
     }
 
     public HttpConnection connect(Loop loop) {

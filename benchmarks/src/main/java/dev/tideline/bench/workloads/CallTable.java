@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** The third table: every call, timed alone and then metered for CPU under load. It has no targets. */
 public final class CallTable {
-    private static final int LONE_CALLS = 11;
+    static final int LONE_CALLS = 11;
 
     private final Plan plan;
     private final Supplier<Tideline> tideline;

@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +90,7 @@ public final class Block {
 
     static byte[] encode(List<Entry> entries) {
         // Equal routes that are not shared are merely written twice.
-        Map<Route, Integer> firstSlots = new IdentityHashMap<>();
+        IdentityHashMap<Route, Integer> firstSlots = new IdentityHashMap<>();
         int size = 0;
         for (Entry entry : entries) {
             boolean first = firstSlots.putIfAbsent(entry.route(), slotOf(entry.seq())) == null;

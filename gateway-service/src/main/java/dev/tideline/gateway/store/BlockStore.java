@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -52,7 +51,7 @@ public final class BlockStore {
 
     public void append(StoreBatch batch, List<Entry> entries) {
         SortedMap<Long, Set<String>> termsByBlock = new TreeMap<>();
-        Map<Route, List<String>> termsByRoute = new IdentityHashMap<>();
+        IdentityHashMap<Route, List<String>> termsByRoute = new IdentityHashMap<>();
         entries.stream()
                 .collect(Collectors.groupingBy(entry -> Block.numberOf(entry.seq())))
                 .forEach((number, own) -> {
@@ -171,7 +170,7 @@ public final class BlockStore {
     }
 
     /** Events that are alike share one route object, which saves listing it again. */
-    private static Set<String> termsOf(List<Entry> entries, Map<Route, List<String>> known) {
+    private static Set<String> termsOf(List<Entry> entries, IdentityHashMap<Route, List<String>> known) {
         Set<String> terms = new HashSet<>();
         Set<Route> listed = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Entry entry : entries) {

@@ -29,19 +29,19 @@ class PreviewsTest {
 
     private final Relay relay = new LocalRelay();
 
-    @AutoClose
-    private final Previews previews = new Previews(log.local, relay);
-
     @Test
     void aPreviewIsShownAtOnceAndOneThatCameEarlyOnceTheTailerHasCaughtUp() {
-        log.append(1, 1);
-        send(2, 3);
-        send(6, 7);
-        send(4, 4);
-        await().until(() -> log.tenant().head() == 4);
+        Previews previews = new Previews(log.local, relay);
+        try (previews) {
+            log.append(1, 1);
+            send(2, 3);
+            send(6, 7);
+            send(4, 4);
+            await().until(() -> log.tenant().head() == 4);
 
-        log.append(2, 5);
-        await().until(() -> log.tenant().head() == 7);
+            log.append(2, 5);
+            await().until(() -> log.tenant().head() == 7);
+        }
         assertThat(log.tenant().floor()).isEqualTo(1);
     }
 

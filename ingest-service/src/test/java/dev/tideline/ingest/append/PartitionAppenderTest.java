@@ -43,8 +43,8 @@ class PartitionAppenderTest {
     }
 
     @Test
-    void aSecondBatchGoesOutOnceItIsLargeButNoThird() {
-        Stream.of(1, 600_000, 600_000, 3_000_000).forEach(this::offer);
+    void aSecondBatchGoesOutOnceItIsWorthATripButNoThird() {
+        Stream.of(1, 10_000, 10_000, 3_000_000).forEach(this::offer);
 
         assertThat(sentSizes).containsExactly(1, 2);
     }

@@ -9,7 +9,6 @@ import java.util.function.BiPredicate;
 import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
-import org.rocksdb.Holder;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
@@ -18,12 +17,7 @@ record CommittedRows(RocksDB db, ColumnFamilyHandle family) implements ByteStore
     @Override
     public byte @Nullable [] get(Key key) {
         try {
-            // Most idempotency keys are new, and for a missing row RocksDB's get throws and catches in C++.
-            Holder<byte[]> inMemory = new Holder<>();
-            if (!db.keyMayExist(family, key.bytes(), inMemory)) {
-                return null;
-            }
-            return inMemory.getValue() != null ? inMemory.getValue() : db.get(family, key.bytes());
+            return db.get(family, key.bytes());
         } catch (RocksDBException e) {
             throw failure(e);
         }

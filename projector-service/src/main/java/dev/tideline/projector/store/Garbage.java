@@ -37,7 +37,7 @@ public final class Garbage {
         if (look.budget().isSpent()) {
             overlay.put(rangeOf(look, prefix.key()), bounds);
         } else {
-            keys.forEach(key -> overlay.delete(key, look.budget()));
+            keys.forEach(overlay::dropGarbage);
         }
     }
 
@@ -84,8 +84,7 @@ public final class Garbage {
             snapshot.budget().charge(Budget.WRITE);
             return keys.add(key) && !snapshot.budget().isSpent();
         });
-        Budget paid = Budget.slice(0);
-        keys.forEach(key -> overlay.delete(key, paid));
+        keys.forEach(overlay::dropGarbage);
         if (keys.isEmpty() || !snapshot.budget().isSpent()) {
             return true;
         }

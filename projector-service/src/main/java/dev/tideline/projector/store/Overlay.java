@@ -26,8 +26,8 @@ public final class Overlay implements Rows {
 
     private sealed interface Change {}
 
-    /** A null row is a deletion. */
-    private record Written(@Nullable MessageLite row, boolean cached) implements Change {}
+    /** A null row is a deletion. {@code paid} tells whether the batch has been charged for writing the key. */
+    private record Written(@Nullable MessageLite row, boolean cached, boolean paid) implements Change {}
 
     @SuppressWarnings("ArrayRecordComponent") // The store's own array, which nothing changes or compares.
     private record Preserved(byte @Nullable [] encoded) implements Change {}
@@ -44,7 +44,7 @@ public final class Overlay implements Rows {
         }
         slot.snapshot()
                 .budget()
-                .charge(change(slot.key(), new Written(row, slot.table().cached)) + row.getSerializedSize());
+                .charge(change(slot.key(), new Written(row, slot.table().cached, true)) + row.getSerializedSize());
     }
 
     public void delete(Slot<?> slot) {
@@ -52,7 +52,16 @@ public final class Overlay implements Rows {
     }
 
     public void delete(Key key, Budget budget) {
-        budget.charge(change(key, new Written(null, false)));
+        budget.charge(change(key, new Written(null, false, true)));
+    }
+
+    /** Deletes a row that a second run may not find, as the sweeper has taken it. So it leaves no trace in later charges. */
+    void dropGarbage(Key key) {
+        var unused = change(key, new Written(null, false, isPaid(changes.get(key))));
+    }
+
+    private static boolean isPaid(@Nullable Change change) {
+        return change instanceof Written written && written.paid();
     }
 
     /** Makes the changes so far safe from {@link #undo}. */
@@ -138,6 +147,6 @@ public final class Overlay implements Rows {
     private int change(Key key, Change change) {
         Change before = changes.put(key, change);
         undoLog.add(new Undo(key, before));
-        return before == null ? Budget.WRITE + key.bytes().length : Budget.READ;
+        return isPaid(before) ? Budget.READ : Budget.WRITE + key.bytes().length;
     }
 }

@@ -12,11 +12,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The partitions whose active task runs in this process, and every store that it has open, standbys included. */
 public final class OwnedPartitions {
     private final Map<Integer, Tenure> tenures = new ConcurrentHashMap<>();
     private final Set<StateDatabase> stores = ConcurrentHashMap.newKeySet();
+    final AtomicBoolean resigning = new AtomicBoolean();
     private final Timer lag;
     private final Counter events;
 

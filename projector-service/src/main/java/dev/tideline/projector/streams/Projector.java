@@ -117,13 +117,13 @@ public final class Projector implements Projection, ReadinessCheck, AutoCloseabl
     /** Throws what has stopped the projector for good, if anything has. */
     public void throwIfDead() {
         if (fatal.isDone()) {
-            awaitDeath();
+            throw fatal.join();
         }
     }
 
-    /** Waits for that, and throws it. */
-    public void awaitDeath() {
-        throw fatal.join();
+    /** Waits until the projector has stopped for good, and returns the cause. */
+    public SetupProblem awaitDeath() {
+        return fatal.join();
     }
 
     @Override

@@ -15,7 +15,6 @@ import dev.tideline.transport.capacity.Capacity;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -57,7 +56,7 @@ public final class ProjectorStreams {
                 .mapToObj(partition -> new Tenure.Terms(
                         Engine.RULES,
                         settings.acceptLoss(),
-                        ConcurrentHashMap.newKeySet(),
+                        owned.resigning::get,
                         new Announcements(relay, partition)::send))
                 .toList();
         StreamsBuilderFactoryBean streams = new StreamsBuilderFactoryBean();

@@ -30,9 +30,11 @@ public final class Resignation implements SmartLifecycle {
     @Override
     public void stop() {
         running = false;
+        // It also reaches a partition that another stopping projector leaves to this one.
+        owned.resigning.set(true);
         CompletableFuture<?>[] partitions = owned.tenures().entrySet().stream()
                 .map(owner -> CompletableFuture.allOf(
-                        owner.getValue().resign(),
+                        owner.getValue().left(),
                         ownBatches.append(owner.getKey(), owner.getValue().handover())))
                 .toArray(CompletableFuture<?>[]::new);
         try {

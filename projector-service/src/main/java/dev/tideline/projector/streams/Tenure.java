@@ -11,12 +11,12 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,7 +45,7 @@ final class Tenure {
     private volatile CheckpointRow checkpoint;
     private volatile long committedOffset;
     private volatile boolean open;
-    private volatile boolean resigning;
+
     private boolean handedOver;
     private boolean resigned;
 
@@ -53,9 +53,10 @@ final class Tenure {
      * What a process's tenures of one partition share.
      *
      * @param acceptsLoss go on under new epochs where answered operations cannot be run again
-     * @param doubted the offsets of the batches that have failed once when they were run again
+     * @param resigning whether the process is stopping
      */
-    record Terms(int rules, boolean acceptsLoss, Set<Long> doubted, BiConsumer<String, Engine.Outcome> announcer) {}
+    record Terms(
+            int rules, boolean acceptsLoss, BooleanSupplier resigning, BiConsumer<String, Engine.Outcome> announcer) {}
 
     Tenure(int partition, Engine engine, Terms terms) {
         this.partition = partition;
@@ -65,7 +66,7 @@ final class Tenure {
         committedOffset = checkpoint.getNextOffset();
     }
 
-    /** The batch to append at the start, and after {@link #resign}. */
+    /** The batch to append at the start, and when the process stops. */
     OperationBatch handover() {
         return OperationBatch.newBuilder()
                 .setHandover(true)
@@ -80,7 +81,12 @@ final class Tenure {
         if (loss == null && offset < checkpoint.getNextOffset()) {
             return List.of();
         }
-        if (loss != null) {
+        Engine.Draft draft = loss == null ? engine.decide(batch, commitMs) : null;
+        if (draft != null && draft.setAsideAny() && mayRepeatAnswers(batch)) {
+            loss = "has an operation at offset " + offset
+                    + " that may have been acknowledged, and failed when it was run again: start again";
+        }
+        if (draft == null || loss != null) {
             if (!terms.acceptsLoss()) {
                 throw new SetupProblem(
                         "Partition " + partition + " of " + Topics.OPERATIONS + " " + loss + ". " + GIVE_UP);
@@ -88,19 +94,15 @@ final class Tenure {
             LOG.warn(
                     "Partition {} goes on without operations that may have been acknowledged, so its tenants get new epochs",
                     partition);
+            draft = engine.decide(batch.toBuilder().setRenewEpochs(true).build(), commitMs);
         }
-        Engine.Draft draft = engine.decide(
-                loss == null ? batch : batch.toBuilder().setRenewEpochs(true).build(), commitMs);
-        if (draft.setAsideAny() && mayRepeatAnswers(batch) && terms.doubted().add(offset)) {
-            throw new IllegalStateException(
-                    "A batch that may have been answered failed, and is run once more on a fresh engine");
-        }
+        Engine.Outcome outcome = draft.outcome();
         if (batch.getHandover() || draft.setAsideAny() || loss != null) {
             open = false;
         }
         if (batch.getHandover()) {
             handedOver = true;
-            resigned = resigning;
+            resigned = terms.resigning().getAsBoolean();
         }
         CheckpointRow next = CheckpointRow.newBuilder()
                 .setNextOffset(offset + 1)
@@ -110,12 +112,12 @@ final class Tenure {
         engine.write(draft, next);
         checkpoint = next;
         if (open) {
-            terms.announcer().accept(batch.getReplyKey(), draft.outcome());
+            terms.announcer().accept(batch.getReplyKey(), outcome);
         } else {
-            held.add(() -> terms.announcer().accept(batch.getReplyKey(), draft.outcome()));
+            held.add(() -> terms.announcer().accept(batch.getReplyKey(), outcome));
         }
         releaseReaders();
-        return draft.outcome().events();
+        return outcome.events();
     }
 
     /** All that has been run is committed. */
@@ -129,9 +131,8 @@ final class Tenure {
         }
     }
 
-    /** From the next handover on, nothing is answered ahead of its commit. It completes once any build could take over. */
-    CompletableFuture<Void> resign() {
-        resigning = true;
+    /** Completes once a stopping process has committed a handover. From then on any build could take over. */
+    CompletableFuture<Void> left() {
         return left;
     }
 

@@ -12,6 +12,7 @@ import dev.tideline.kafka.Worker;
 import dev.tideline.projector.streams.EventRecords;
 import dev.tideline.projector.streams.OwnBatches;
 import dev.tideline.projector.streams.OwnedPartitions;
+import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -71,7 +72,13 @@ public final class Janitor implements AutoCloseable {
     /** The empty batch rolls the segment, which can then go. It also ends the day of the oldest idempotency keys. */
     private void dropCommittedOperations(int partition) {
         Offsets.deleteBefore(admin, new TopicPartition(Topics.OPERATIONS, partition), owned.committedOffset(partition));
-        ownBatches.append(partition, OperationBatch.getDefaultInstance()).join();
+        ownBatches
+                .append(
+                        partition,
+                        OperationBatch.newBuilder()
+                                .setEntropy(new SecureRandom().nextLong())
+                                .build())
+                .join();
     }
 
     /**

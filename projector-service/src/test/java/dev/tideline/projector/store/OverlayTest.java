@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -56,6 +58,22 @@ class OverlayTest {
             assertReadsAs(current, Snapshot.uncharged(overlay), table, random);
             assertReadsAs(written, Snapshot.uncharged(store), table, random);
         }
+    }
+
+    @Example
+    void droppingGarbageChangesNoLaterCharge() {
+        assertThat(Stream.of(false, true).map(dropped -> {
+                    Overlay overlay = new Overlay(SortedBytes.cached());
+                    Slot<Int32Value> slot = Snapshot.uncharged(overlay).in(TABLES.get(0));
+                    for (int time = 0; time < 2; time++) {
+                        if (dropped) {
+                            overlay.dropGarbage(slot.key());
+                        }
+                        overlay.delete(slot);
+                    }
+                    return slot.snapshot().budget().usedBytes();
+                }))
+                .containsOnly(Budget.WRITE + 1L + Budget.READ);
     }
 
     private static void assertReadsAs(

@@ -12,11 +12,9 @@ import dev.tideline.projector.engine.Engine;
 import dev.tideline.projector.fixture.Calls;
 import dev.tideline.projector.fixture.MemoryStore;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -37,17 +35,18 @@ class TenureTest {
         final Map<String, Engine.Outcome> answers = new LinkedHashMap<>();
         final Tenure tenure;
         int offset = committedOffset;
+        boolean stopping;
 
-        Run(int rules, boolean acceptsLoss, Set<Long> doubted) {
+        Run(int rules, boolean acceptsLoss) {
             tenure = new Tenure(
                     0,
                     new Engine(store, 1, 10, 0, Engine.SLICE_BYTES),
-                    new Tenure.Terms(rules, acceptsLoss, doubted, answers::put));
+                    new Tenure.Terms(rules, acceptsLoss, () -> stopping, answers::put));
             log.add(tenure.handover());
         }
 
         Run(int rules) {
-            this(rules, false, new HashSet<>());
+            this(rules, false);
         }
 
         Run poll() {
@@ -67,7 +66,8 @@ class TenureTest {
         }
 
         void stop() {
-            CompletableFuture<Void> left = tenure.resign();
+            stopping = true;
+            CompletableFuture<Void> left = tenure.left();
             log.add(tenure.handover());
             assertThat(left).isNotDone();
             poll().commit();
@@ -175,8 +175,7 @@ class TenureTest {
                 .isInstanceOf(SetupProblem.class)
                 .hasMessageContaining("lacks offsets 2 to 2");
 
-        assertThat(new Run(1, true, new HashSet<>()).poll().commit().read().getEpoch())
-                .isNotEqualTo(epoch);
+        assertThat(new Run(1, true).poll().commit().read().getEpoch()).isNotEqualTo(epoch);
     }
 
     @Test
@@ -209,15 +208,16 @@ class TenureTest {
     }
 
     @Test
-    void whatMayHaveBeenAnsweredIsNotSetAsideAtItsFirstFailure() {
+    void whatMayHaveBeenAnsweredIsNeverSetAside() {
         publish("a");
         first.poll();
-        Set<Long> doubted = new HashSet<>();
-        Run second = new Run(1, false, doubted);
+        Run second = new Run(1);
         second.store.failNextRead = true;
-        assertThatThrownBy(second::poll).hasMessageContaining("run once more");
+        assertThatThrownBy(second::poll)
+                .isInstanceOf(SetupProblem.class)
+                .hasMessageContaining("failed when it was run again");
 
-        assertThat(new Run(1, false, doubted).poll().commit().answers).containsEntry("a", first.answers.get("a"));
+        assertThat(new Run(1).poll().commit().answers).containsEntry("a", first.answers.get("a"));
     }
 
     private void publish(String key) {
