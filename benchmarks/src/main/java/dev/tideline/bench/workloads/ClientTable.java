@@ -19,7 +19,6 @@ import dev.tideline.v1.NewEvent;
 import dev.tideline.v1.SubscribeRequest;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -64,8 +63,10 @@ public final class ClientTable {
                 List.of(
                         flow("Publisher, events", () -> {
                             try (Publisher publisher = new Publisher(staff)) {
-                                Collections.nCopies(plan.size(20, 1), events)
-                                        .forEach(batch -> batch.forEach(publisher::publish));
+                                for (int sent = 0; sent < plan.size(20, 1) * events.size(); sent++) {
+                                    // Closing throws any failure.
+                                    var unused = publisher.publish(events.get(sent % events.size()));
+                                }
                             }
                             return (long) plan.size(20, 1) * events.size();
                         }),
