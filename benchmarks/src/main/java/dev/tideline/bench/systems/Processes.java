@@ -71,7 +71,7 @@ public record Processes(List<ProcessHandle> handles, boolean java) {
         try {
             for (ProcessHandle process : handles) {
                 List<String> ratios = java ? shrinkHeap(process) : List.of();
-                heap += residentBytes(process, true);
+                heap += java ? leastHeapBytes(process) : 0;
                 other += residentBytes(process, false);
                 for (String ratio : ratios) {
                     String[] flag = ratio.substring("-XX:".length()).split("=", 2);
@@ -85,21 +85,24 @@ public record Processes(List<ProcessHandle> handles, boolean java) {
     }
 
     /** Returns the flags to set again, the upper bound first. */
-    private List<String> shrinkHeap(ProcessHandle process) throws IOException {
+    private static List<String> shrinkHeap(ProcessHandle process) throws IOException {
         List<String> ratios = new ArrayList<>(List.of("-XX:MaxHeapFreeRatio=70", "-XX:MinHeapFreeRatio=40"));
         FREE_RATIO
                 .matcher(jcmd(process, "VM.flags"))
                 .results()
                 .forEach(flag -> ratios.set(flag.group().contains("Max") ? 0 : 1, flag.group()));
         var unused = jcmd(process, "VM.set_flag MinHeapFreeRatio 0\nVM.set_flag MaxHeapFreeRatio 0\nGC.run");
-        // The collector gives the memory back in the background.
-        for (long before = Long.MAX_VALUE, now = residentBytes(process, true);
-                now < before;
-                now = residentBytes(process, true)) {
-            before = now;
-            LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
-        }
         return ratios;
+    }
+
+    /** The collector gives the memory back in the background, and takes it again as soon as there is work. */
+    private long leastHeapBytes(ProcessHandle process) throws IOException {
+        long least = Long.MAX_VALUE;
+        for (int look = 0; look < 20; look++) {
+            least = Math.min(least, residentBytes(process, true));
+            LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+        }
+        return least;
     }
 
     private long residentBytes(ProcessHandle process, boolean heap) throws IOException {
