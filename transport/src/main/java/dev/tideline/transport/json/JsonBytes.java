@@ -14,15 +14,6 @@ public final class JsonBytes {
 
     private static final int LONGEST_NUMBER = 20;
 
-    /** 1 for each byte that must be escaped. */
-    private static final byte[] SPECIAL = new byte[256];
-
-    static {
-        Arrays.fill(SPECIAL, 0, ' ', (byte) 1);
-        SPECIAL['"'] = 1;
-        SPECIAL['\\'] = 1;
-    }
-
     private final IntConsumer growth;
     private byte[] bytes;
     private int size;
@@ -76,30 +67,10 @@ public final class JsonBytes {
     }
 
     public JsonBytes string(byte[] utf8, int offset, int length) {
-        reserve(length + 2);
-        byte[] out = bytes;
-        int start = size + 1;
-        int special = 0;
-        // Most strings are short and need no escape, so one pass copies and checks them.
-        for (int index = 0; index < length; index++) {
-            byte next = utf8[offset + index];
-            out[start + index] = next;
-            special |= SPECIAL[next & 0xFF];
-        }
-        if (special != 0) {
-            return escaped(utf8, offset, length);
-        }
-        out[size] = '"';
-        out[start + length] = '"';
-        size = start + length + 1;
-        return this;
-    }
-
-    private JsonBytes escaped(byte[] utf8, int offset, int length) {
         raw('"');
         int from = offset;
         for (int at = offset; at < offset + length; at++) {
-            if (SPECIAL[utf8[at] & 0xFF] != 0) {
+            if (utf8[at] == '"' || utf8[at] == '\\' || (utf8[at] & 0xFF) < ' ') {
                 raw(utf8, from, at - from).escape(utf8[at]);
                 from = at + 1;
             }
