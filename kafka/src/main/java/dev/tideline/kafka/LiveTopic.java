@@ -18,7 +18,7 @@ import org.springframework.kafka.listener.MessageListener;
 import org.springframework.kafka.support.TopicPartitionOffset;
 
 /** Follows a short-lived topic from now on. Its position is fixed when {@link #follow} returns, so nothing later is missed. */
-public final class LiveTopic implements Relay.Following {
+final class LiveTopic implements Relay.Following {
     private final KafkaMessageListenerContainer<byte[], byte[]> container;
 
     private LiveTopic(KafkaMessageListenerContainer<byte[], byte[]> container) {

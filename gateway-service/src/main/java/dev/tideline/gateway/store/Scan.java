@@ -117,8 +117,11 @@ public final class Scan {
     /** Most live walks have one run, and need to remember nothing. */
     private long selectsFrom(Block block, int slot, boolean firstRun) {
         Route route = block.route(slot);
-        if (route == null || firstRun) {
-            return route == null ? Reader.NO_ACCESS : selection.selectsFrom(route);
+        if (route == null) {
+            return Reader.NO_ACCESS;
+        }
+        if (firstRun) {
+            return selection.selectsFrom(route);
         }
         if (verdicts == null) {
             verdicts = new long[Block.SIZE];

@@ -12,11 +12,10 @@ import dev.tideline.projector.internals.StreamsClients;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.storage.RocksLibrary;
 import dev.tideline.transport.capacity.Capacity;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -52,20 +51,15 @@ public final class ProjectorStreams {
         long cacheBytes = Math.min(settings.cacheSize().toBytes(), Capacity.heapBytes() / 8) / log.partitions();
         Function<ByteStore, Engine> engines = store ->
                 new Engine(store, log.partitions(), windows.stream().keepEvents(), cacheBytes, Engine.SLICE_BYTES);
-        List<Tenure.Terms> terms = IntStream.range(0, log.partitions())
-                .mapToObj(partition -> new Tenure.Terms(
-                        Engine.RULES,
-                        settings.acceptLoss(),
-                        owned.resigning::get,
-                        new Announcements(relay, partition)::send))
-                .toList();
+        IntFunction<Tenure.Terms> terms = partition -> new Tenure.Terms(
+                Engine.RULES, settings.acceptLoss(), owned.resigning::get, new Announcements(relay, partition)::send);
         StreamsBuilderFactoryBean streams = new StreamsBuilderFactoryBean();
         streams.setStreamsConfiguration(StreamsSettings.of(settings, log, kafka));
         streams.setClientSupplier(new StreamsClients());
         streams.setInfrastructureCustomizer(new KafkaStreamsInfrastructureCustomizer() {
             @Override
             public void configureTopology(Topology topology) {
-                fill(topology, owned, () -> new BatchProcessor(owned, ownBatches, engines, terms::get));
+                fill(topology, owned, () -> new BatchProcessor(owned, ownBatches, engines, terms));
             }
         });
         streams.setPhase(PHASE);
