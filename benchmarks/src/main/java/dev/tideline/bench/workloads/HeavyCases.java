@@ -51,7 +51,8 @@ final class HeavyCases {
         return List.of(
                 row("Publish, wide, 8 at once", stage -> () -> publishWide(stage, 8, Encoding.JSON)),
                 row("Publish, 1,000 long types", this::publishManyTypes),
-                row("Append, 10,000 ids and 1,000 types", this::appendWide),
+                row("Append, 10,000 ids, 30 in a row", stage -> appendWide(stage, plan.size(30, 4))),
+                row("Append, 10,000 ids and 1,000 types", stage -> appendWide(stage, 1)),
                 row("Append, 50,000 patterns", this::appendOnManyPatterns),
                 row("ReadEvents, 50 rare matches", this::readSparsely),
                 row("EraseObject, 200,000 events", this::eraseObject),
@@ -101,8 +102,8 @@ final class HeavyCases {
                                         .toList())));
     }
 
-    private Runnable appendWide(Stage stage) {
-        return () -> many(plan.size(30, 4), 4, call -> {
+    private Runnable appendWide(Stage stage, int calls) {
+        return () -> many(calls, Math.min(calls, 4), call -> {
             AppendRequest.Builder request = AppendRequest.newBuilder();
             for (int event = 0; event < 1000; event++) {
                 NewEvent.Builder wide = request.addEventsBuilder().setType("t" + event + ".a.b.c.d");

@@ -16,6 +16,7 @@ import java.util.function.BiConsumer;
  * no timer is waited for. A second goes out once it is worth a trip of its own, so that the projector is not idle between two. While a quiet tenant shares the partition with a flood,
  * batches are small and go one at a time, because the quiet one waits for all that is ahead of it. A
  * single operation can be large, so none goes beside one of those, and after it the quiet tenants get a batch to themselves.
+ * That goes out even if it is empty, so that nobody waits for one large operation's commit and then for the next one too.
  *
  * <p>The projector's jobs move on only with a batch. So while it has any, an empty one goes out if there is no other.
  */
@@ -39,6 +40,7 @@ final class PartitionAppender {
     private final long timeoutNanos;
     private long batches;
     private boolean lastWasLarge;
+    private boolean yieldingAfterLarge;
 
     /** Unknown at first, as a job may have been left by a crash. */
     private boolean jobsPending = true;
@@ -117,6 +119,9 @@ final class PartitionAppender {
                 abandoned = drain();
             } else if (inFlight.batchCount() > 0 && !inFlight.hasAnySentSince(nowNanos - OVERDUE_NANOS)) {
                 send(List.of(), nowNanos);
+            } else if (yieldingAfterLarge && !inFlight.hasAnySentSince(nowNanos - OVERDUE_NANOS)) {
+                yieldingAfterLarge = false;
+                sendReady();
             } else if (inFlight.batchCount() == 0 && jobsPending && nowNanos - repliedAtNanos > OVERDUE_NANOS) {
                 // Whoever kept the jobs moving has gone. Only probes are in flight, and one is enough.
                 inFlight.abandon(key -> true);
@@ -168,7 +173,9 @@ final class PartitionAppender {
     }
 
     private void sendReady() {
+        yieldingAfterLarge &= !inFlight.isEmpty();
         while (queue.weight() > 0
+                && !yieldingAfterLarge
                 && (inFlight.batchCount() == 0
                         || (inFlight.batchCount() < MAX_IN_FLIGHT && queue.weight() >= SECOND_BATCH_WEIGHT))) {
             long nowNanos = System.nanoTime();
@@ -180,11 +187,10 @@ final class PartitionAppender {
             if (second && (considerate || lastWasLarge)) {
                 return;
             }
-            List<PendingOperation> batch =
-                    considerate && lastWasLarge ? queue.takeLight(QUIET_WEIGHT, CONSIDERATE_WEIGHT) : List.of();
-            if (batch.isEmpty()) {
-                batch = queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT);
-            }
+            List<PendingOperation> batch = lastWasLarge
+                    ? queue.takeLight(QUIET_WEIGHT, CONSIDERATE_WEIGHT)
+                    : queue.take(considerate ? CONSIDERATE_WEIGHT : BATCH_WEIGHT);
+            yieldingAfterLarge = lastWasLarge && queue.weight() > 0;
             lastWasLarge = batch.stream().anyMatch(waiting -> waiting.weight() >= LARGE_WEIGHT);
             send(batch, nowNanos);
         }

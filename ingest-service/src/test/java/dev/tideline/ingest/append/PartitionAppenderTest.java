@@ -217,4 +217,23 @@ class PartitionAppenderTest {
                 .withThrowableThat()
                 .withMessageContainingAll(cause, "retry it with the same Idempotency-Key");
     }
+
+    @Test
+    void anEmptyBatchGoesBetweenTwoLargeOperations() {
+        Stream.of(3_000_000, 3_000_000).forEach(this::offer);
+        reply(0, 0, true, 1);
+        offer("quiet", 1);
+        assertThat(sentSizes).containsExactly(1, 0);
+
+        reply(1, 0, true);
+        assertThat(sentSizes).hasSize(3);
+    }
+
+    @Test
+    void theNextLargeOperationGoesOutWhenTheEmptyBatchIsNotAnswered() {
+        Stream.of(3_000_000, 3_000_000).forEach(this::offer);
+        reply(0, 0, true, 1);
+        appender.checkOverdue(after(Duration.ofSeconds(2)));
+        assertThat(sentSizes).containsExactly(1, 0, 1);
+    }
 }
