@@ -26,11 +26,14 @@ final class Portion implements Scan.Sink {
     private final int mostBytes;
     private final ByteBuf out;
     private final Scan.Sink writer;
+    private final long cursor;
     private long reached;
+    private int taken;
     private boolean lacksRoom;
 
     private Portion(Subscription subscription, OpenResponse response, long cursor, long head) {
         this.response = response;
+        this.cursor = cursor;
         if (response.hasRoomForLarge(BYTES)) {
             mostBytes = BYTES;
         } else {
@@ -79,7 +82,13 @@ final class Portion implements Scan.Sink {
         }
         int bytes = block.eventLength(slot);
         lacksRoom = bytes > Block.WIDE_BYTES && !response.hasRoomForLarge(bytes);
+        taken++;
         return !lacksRoom && writer.take(block, slot);
+    }
+
+    /** A reader with less than an event in each block leaps by the index, which takes a worker whatever is in the cache. */
+    boolean isWorthLoadingAhead() {
+        return isFull() && !lacksRoom && (long) taken * Block.SIZE >= reached - cursor;
     }
 
     ByteBuf out() {

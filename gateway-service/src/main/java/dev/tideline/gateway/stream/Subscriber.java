@@ -160,7 +160,7 @@ final class Subscriber implements Watch.Listener {
         long through = head;
         response.onWorker(() -> Portion.read(subscription, response, after, through, true), portion -> {
             if (look() && portion.stillFits()) {
-                if (portion.isFull() && !portion.lacksRoom()) {
+                if (portion.isWorthLoadingAhead()) {
                     long reached = portion.reached();
                     response.onWorker(() -> Portion.loadAhead(subscription, reached, through), loaded -> {});
                 }
