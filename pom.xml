@@ -26,6 +26,7 @@
     <module>ingest-service</module>
     <module>projector-service</module>
     <module>gateway-service</module>
+    <module>webhook-service</module>
     <module>standalone</module>
     <module>system-tests</module>
     <module>benchmarks</module>
@@ -37,6 +38,7 @@
     <archunit.version>1.5.1</archunit.version>
     <bucket4j.version>8.21.0</bucket4j.version>
     <error-prone.version>2.42.0</error-prone.version>
+    <ipaddress.version>5.6.2</ipaddress.version>
     <jqwik.version>1.9.3</jqwik.version>
     <!-- The version that the Kafka clients are built against. -->
     <lz4.version>1.11.2</lz4.version>
@@ -46,6 +48,7 @@
     <roaring.version>1.6.30</roaring.version>
     <!-- The version that Kafka Streams is built against. -->
     <rocksdb.version>10.1.3</rocksdb.version>
+    <standardwebhooks.version>1.3.0</standardwebhooks.version>
     <!-- The version that the Kafka clients are built against. -->
     <zstd.version>1.5.7-17</zstd.version>
     <!-- Else the classes of a renamed message would stay behind, and break the next build. -->

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>standalone</artifactId>
-  <description>The embedded broker, the three services in one JVM, and the command line.</description>
+  <description>The embedded broker, the services in one JVM, and the command line.</description>
 
   <dependencies>
     <dependency>
@@ -26,6 +26,11 @@
     <dependency>
       <groupId>dev.tideline</groupId>
       <artifactId>gateway-service</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tideline</groupId>
+      <artifactId>webhook-service</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -48,7 +48,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ingest", "projector", "gateway"})
+    @ValueSource(strings = {"ingest", "projector", "gateway", "webhook"})
     void onlyTheLauncherKnowsAService(String service) {
         String own = "dev.tideline." + service + "..";
         noClasses()
@@ -73,6 +73,7 @@ class ArchitectureTest {
                 "visibility",
                 "step",
                 "access channel member message record repeat tenant unread",
+                "webhook",
                 "cascade history tail",
                 "engine",
                 "internals",

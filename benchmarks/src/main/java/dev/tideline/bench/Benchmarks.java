@@ -11,6 +11,7 @@ import dev.tideline.bench.workloads.GrowthTable;
 import dev.tideline.bench.workloads.PeerTable;
 import dev.tideline.bench.workloads.Plan;
 import dev.tideline.bench.workloads.Rounds;
+import dev.tideline.bench.workloads.WebhookTable;
 import dev.tideline.bench.workloads.Workload;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -74,6 +75,8 @@ public final class Benchmarks implements Callable<Integer> {
         Group storeGrowth =
                 new Group("store-growth", keeping, new GrowthTable(plan, keeping::tideline).historyWorkloads(), true);
         Group growth = new Group("growth", growing, new GrowthTable(plan, growing::tideline).workloads(), true);
+        Deployments pushing = new Deployments(options, root, work);
+        Group webhooks = new Group("webhooks", pushing, new WebhookTable(plan, pushing::tideline).workloads(), true);
         Group calls = new Group(
                 "calls",
                 alone,
@@ -83,7 +86,7 @@ public final class Benchmarks implements Callable<Integer> {
                         .toList(),
                 plan.calls().pattern().isEmpty());
 
-        List<Report.Row> rows = Stream.of(peers, store, growth, storeGrowth, calls)
+        List<Report.Row> rows = Stream.of(peers, store, growth, storeGrowth, webhooks, calls)
                 .flatMap(group -> group.workloads().stream()
                         .map(workload -> new Report.Row(workload.name(), workload.title(), group.equals(peers))))
                 .toList();
@@ -91,7 +94,8 @@ public final class Benchmarks implements Callable<Integer> {
                 "--only",
                 options.only,
                 Stream.concat(
-                                Stream.of(peers.name(), store.name(), growth.name(), storeGrowth.name()),
+                                Stream.of(
+                                        peers.name(), store.name(), growth.name(), storeGrowth.name(), webhooks.name()),
                                 rows.stream().map(Report.Row::name))
                         .toList());
         if (!chosen(peers).isEmpty()) {
@@ -106,6 +110,7 @@ public final class Benchmarks implements Callable<Integer> {
         run(store, plan, report);
         run(growth, plan, report);
         run(storeGrowth, plan, report);
+        run(webhooks, plan, report);
         run(calls, plan, report);
         Table.print(results);
         return failed ? 1 : 0;

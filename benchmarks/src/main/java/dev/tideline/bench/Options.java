@@ -16,8 +16,8 @@ final class Options {
             split = ",",
             paramLabel = "NAME",
             description =
-                    "Workloads, or the groups peers, store, growth, store-growth and calls. Default: ${DEFAULT-VALUE}.")
-    List<String> only = List.of("peers", "store", "growth", "store-growth");
+                    "Workloads, or the groups peers, store, growth, store-growth, webhooks and calls. Default: ${DEFAULT-VALUE}.")
+    List<String> only = List.of("peers", "store", "growth", "store-growth", "webhooks");
 
     @Option(
             names = "--systems",

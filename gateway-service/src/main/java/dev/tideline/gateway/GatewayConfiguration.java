@@ -7,6 +7,7 @@ import dev.tideline.gateway.consistency.LogEnd;
 import dev.tideline.gateway.console.ConsoleRoutes;
 import dev.tideline.gateway.feed.Feed;
 import dev.tideline.gateway.feed.FeedRoutes;
+import dev.tideline.gateway.feed.WebhookFeed;
 import dev.tideline.gateway.log.LocalLog;
 import dev.tideline.gateway.log.Previews;
 import dev.tideline.gateway.log.Tailer;
@@ -39,6 +40,7 @@ import dev.tideline.transport.capacity.Workers;
 import dev.tideline.transport.http.Routes;
 import dev.tideline.transport.query.Projection;
 import dev.tideline.transport.rpc.Procedures;
+import dev.tideline.transport.webhook.WebhookFeeds;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.util.List;
@@ -119,6 +121,11 @@ public class GatewayConfiguration {
     @Bean
     Feed feed(Consistency consistency, Workers workers, Windows windows, Clock clock) {
         return new Feed(consistency, workers, windows, clock);
+    }
+
+    @Bean
+    WebhookFeeds webhookFeeds(Feed feed, Consistency consistency) {
+        return new WebhookFeed(feed, consistency);
     }
 
     @Bean

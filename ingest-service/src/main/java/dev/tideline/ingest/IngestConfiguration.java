@@ -1,7 +1,9 @@
 package dev.tideline.ingest;
 
+import dev.tideline.domain.webhook.WebhookCallers;
 import dev.tideline.ingest.append.IngestSettings;
 import dev.tideline.ingest.append.OperationLog;
+import dev.tideline.internal.Operation;
 import dev.tideline.kafka.KafkaClients;
 import dev.tideline.kafka.KafkaConfiguration;
 import dev.tideline.kafka.LogSettings;
@@ -11,6 +13,8 @@ import dev.tideline.kafka.Topics;
 import dev.tideline.transport.TransportConfiguration;
 import dev.tideline.transport.http.Routes;
 import dev.tideline.transport.rpc.Procedures;
+import dev.tideline.transport.webhook.WebhookReports;
+import dev.tideline.transport.webhook.WebhookSettings;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
@@ -22,7 +26,7 @@ import org.springframework.context.annotation.Import;
 /** Ingest's beans. */
 @Configuration(proxyBeanMethods = false)
 @Import({TransportConfiguration.class, KafkaConfiguration.class})
-@EnableConfigurationProperties(IngestSettings.class)
+@EnableConfigurationProperties({IngestSettings.class, WebhookSettings.class})
 public class IngestConfiguration {
     @Bean
     OperationLog operationLog(
@@ -40,6 +44,20 @@ public class IngestConfiguration {
     @Bean
     WriteGuard tenantRates(IngestSettings settings) {
         return new TenantRates(settings.tenantEventsPerSecond());
+    }
+
+    @Bean
+    WriteGuard receiverGuard(WebhookSettings settings) {
+        return new ReceiverGuard(settings.addressRule());
+    }
+
+    @Bean
+    WebhookReports webhookReports(OperationLog log) {
+        return report -> log.append(Operation.newBuilder()
+                        .setCaller(WebhookCallers.service(report.getTenant()))
+                        .setReportWebhooks(report)
+                        .build())
+                .then();
     }
 
     @Bean

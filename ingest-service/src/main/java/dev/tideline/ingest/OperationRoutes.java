@@ -15,10 +15,14 @@ import dev.tideline.transport.http.Endpoint;
 import dev.tideline.transport.http.Routes;
 import dev.tideline.transport.rpc.Procedures;
 import dev.tideline.v1.PublishRequest;
+import java.security.SecureRandom;
 import java.util.List;
 
 /** An endpoint for each method of OperationService, found from its descriptor. */
 record OperationRoutes(Procedures procedures, OperationLog log, List<WriteGuard> guards) implements Routes {
+    private static final int SECRET_BYTES = 32;
+    private static final SecureRandom SECRETS = new SecureRandom();
+
     @Override
     public List<Endpoint> endpoints() {
         return PublishRequest.getDescriptor().getFile().findServiceByName("OperationService").getMethods().stream()
@@ -36,10 +40,19 @@ record OperationRoutes(Procedures procedures, OperationLog log, List<WriteGuard>
             if (!call.idempotencyKey().isEmpty()) {
                 operation.setIdempotencyKey(call.idempotencyKey()).setFingerprint(fingerprint(method, request));
             }
+            if (operation.hasCreateWebhook() || operation.hasRotateWebhookSecret()) {
+                operation.setSecret(newSecret());
+            }
             Operation checked = RequestShape.canonical(operation);
             guards.forEach(guard -> guard.check(checked));
             return log.append(checked).map(Message::toByteArray);
         });
+    }
+
+    private static ByteString newSecret() {
+        byte[] secret = new byte[SECRET_BYTES];
+        SECRETS.nextBytes(secret);
+        return ByteString.copyFrom(secret);
     }
 
     /** Of the decoded fields, so that JSON and binary spellings of one request agree. */

@@ -24,6 +24,10 @@ import dev.tideline.v1.ListMessagesRequest;
 import dev.tideline.v1.ListMessagesResponse;
 import dev.tideline.v1.ListRecordsRequest;
 import dev.tideline.v1.ListRecordsResponse;
+import dev.tideline.v1.ListWebhookAttemptsRequest;
+import dev.tideline.v1.ListWebhookAttemptsResponse;
+import dev.tideline.v1.ListWebhooksRequest;
+import dev.tideline.v1.ListWebhooksResponse;
 import dev.tideline.v1.ListWorkspacesRequest;
 import dev.tideline.v1.ListWorkspacesResponse;
 import dev.tideline.v1.ReadEventsRequest;
@@ -62,6 +66,10 @@ public final class Query<Q extends Message, R extends Message> {
             new Query<>(ListBrandsResponse.parser());
     public static final Query<ListGrantsRequest, ListGrantsResponse> LIST_GRANTS =
             new Query<>(ListGrantsResponse.parser());
+    public static final Query<ListWebhooksRequest, ListWebhooksResponse> LIST_WEBHOOKS =
+            new Query<>(ListWebhooksResponse.parser());
+    public static final Query<ListWebhookAttemptsRequest, ListWebhookAttemptsResponse> LIST_WEBHOOK_ATTEMPTS =
+            new Query<>(ListWebhookAttemptsResponse.parser());
     public static final Query<SendTypingRequest, SendTypingResponse> SEND_TYPING =
             new Query<>(SendTypingResponse.parser());
     public static final Query<SetPresenceRequest, SetPresenceResponse> SET_PRESENCE =

@@ -52,7 +52,7 @@ record TopicSettings(LogSettings log, Windows windows) {
                 // Keys are unique, so cleaning gains nothing but erasure, which the lag above drives.
                 config.put(TopicConfig.MIN_CLEANABLE_DIRTY_RATIO_CONFIG, "1");
             }
-            case Topics.CHANGELOG -> {
+            case Topics.CHANGELOG, Topics.WEBHOOKS -> {
                 config.put(TopicConfig.CLEANUP_POLICY_CONFIG, "compact");
                 config.put(TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, Long.toString(stepMs));
                 config.put(TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(STEPS_OF_A_TOMBSTONE * stepMs));

@@ -15,10 +15,13 @@ public final class Topics {
     public static final String SIGNALS = "tideline.signals";
     public static final String ERASURES = "tideline.erasures";
 
+    public static final String WEBHOOKS = "tideline.webhooks";
+    public static final String WEBHOOK_GROUP = "tideline.webhooks";
     public static final String PROJECTOR_APPLICATION = "tideline.projector";
     public static final String PROJECTOR_STORE = "state";
     public static final String CHANGELOG = PROJECTOR_APPLICATION + "-" + PROJECTOR_STORE + "-changelog";
-    public static final List<String> ALL = List.of(OPERATIONS, REPLIES, PREVIEWS, EVENTS, SIGNALS, ERASURES, CHANGELOG);
+    public static final List<String> ALL =
+            List.of(OPERATIONS, REPLIES, PREVIEWS, EVENTS, SIGNALS, ERASURES, WEBHOOKS, CHANGELOG);
 
     /** The most that managed Kafkas take. Nothing larger is ever made. */
     public static final int MAX_RECORD_BYTES = 8 * 1024 * 1024;

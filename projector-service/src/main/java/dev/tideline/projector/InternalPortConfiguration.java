@@ -1,11 +1,8 @@
 package dev.tideline.projector;
 
-import dev.tideline.domain.failure.Code;
-import dev.tideline.domain.wire.Wire;
 import dev.tideline.internal.Query;
-import dev.tideline.transport.http.Endpoint;
-import dev.tideline.transport.http.Exchange;
 import dev.tideline.transport.http.Routes;
+import dev.tideline.transport.query.InternalCalls;
 import dev.tideline.transport.query.InternalSettings;
 import dev.tideline.transport.query.Projection;
 import java.util.List;
@@ -13,7 +10,6 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
-import reactor.core.publisher.Mono;
 
 /** A projector as its own process: it answers gateways that show the internal secret. */
 @Configuration(proxyBeanMethods = false)
@@ -22,17 +18,10 @@ import reactor.core.publisher.Mono;
 public class InternalPortConfiguration {
     @Bean
     Routes internalRoutes(Projection projection, InternalSettings internal) {
-        return () -> List.of(Endpoint.post(
-                Projection.PATH,
-                exchange -> internal.accepts(exchange.authorization())
-                        ? exchange.body(Exchange.MAX_BODY_BYTES)
-                                .map(body -> Wire.decode(Query.parser(), body))
-                                .flatMap(query -> answer(exchange, projection, query))
-                        : exchange.refuse(Code.UNAUTHENTICATED.because("the internal secret is wrong"))));
-    }
-
-    private static Mono<Void> answer(Exchange exchange, Projection projection, Query query) {
-        exchange.admission().admit(query.getCaller().getTenant());
-        return projection.ask(query).flatMap(answer -> exchange.send("application/proto", answer.toByteArray()));
+        return () ->
+                List.of(new InternalCalls(internal).endpoint(Projection.PATH, Query.parser(), (exchange, query) -> {
+                    exchange.admission().admit(query.getCaller().getTenant());
+                    return projection.ask(query);
+                }));
     }
 }

@@ -29,6 +29,9 @@ final class PrepareKafkaCommand implements Runnable {
     @Option(names = "--gateway-user")
     String gateway = "gateway";
 
+    @Option(names = "--webhooks-user")
+    String webhooks = "webhooks";
+
     @Option(names = "--reader-user", description = "For services that read the events topic directly.")
     String reader = EmbeddedBroker.READER;
 
@@ -41,6 +44,7 @@ final class PrepareKafkaCommand implements Runnable {
             KafkaAccess.ingest(ingest).grant(admin);
             KafkaAccess.projector(projector).grant(admin);
             KafkaAccess.gateway(gateway).grant(admin);
+            KafkaAccess.webhooks(webhooks).grant(admin);
             KafkaAccess.reader(reader).grant(admin);
         }
         System.out.println("The topics and ACLs are in place.");

@@ -52,4 +52,11 @@ abstract class ServiceCommand implements Callable<Integer> {
             super(Service.GATEWAY);
         }
     }
+
+    @Command(name = "webhooks", description = "Runs a webhook service" + AGAINST_KAFKA)
+    static final class Webhooks extends ServiceCommand {
+        Webhooks() {
+            super(Service.WEBHOOKS);
+        }
+    }
 }

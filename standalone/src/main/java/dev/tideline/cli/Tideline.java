@@ -30,7 +30,8 @@ import picocli.CommandLine.ScopeType;
             RenewEpochsCommand.class,
             ServiceCommand.Ingest.class,
             ServiceCommand.Projector.class,
-            ServiceCommand.Gateway.class
+            ServiceCommand.Gateway.class,
+            ServiceCommand.Webhooks.class
         })
 public final class Tideline {
     private Tideline() {}

@@ -42,6 +42,8 @@ final class DiskGuard implements WriteGuard {
         return operation.hasRevoke()
                 || operation.hasRevokeTokens()
                 || operation.hasRemoveMember()
-                || operation.hasRemoveChannelMembers();
+                || operation.hasRemoveChannelMembers()
+                || operation.hasDeleteWebhook()
+                || operation.getUpdateWebhook().getPaused();
     }
 }

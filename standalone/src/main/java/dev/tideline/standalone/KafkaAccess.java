@@ -47,6 +47,7 @@ public final class KafkaAccess {
                 .topic(Topics.PREVIEWS, WRITE)
                 .topic(Topics.EVENTS, READ, WRITE, DELETE)
                 .topic(Topics.ERASURES, READ, WRITE, DELETE)
+                .topic(Topics.WEBHOOKS, WRITE)
                 .topic(Topics.CHANGELOG, READ, WRITE)
                 .rule(ALLOW, projectors(ResourceType.GROUP), READ)
                 .rule(ALLOW, projectors(ResourceType.TRANSACTIONAL_ID), WRITE);
@@ -59,6 +60,11 @@ public final class KafkaAccess {
                 .topic(Topics.SIGNALS, READ, WRITE);
     }
 
+    /** It reads no event from Kafka, and writes nothing there. */
+    public static KafkaAccess webhooks(String user) {
+        return new KafkaAccess(user).topic(Topics.WEBHOOKS, READ).rule(ALLOW, webhookGroup(), READ);
+    }
+
     /** May read the events topic, in any consumer group but Tideline's own. */
     public static KafkaAccess reader(String user) {
         return new KafkaAccess(user)
@@ -67,7 +73,8 @@ public final class KafkaAccess {
                         ALLOW,
                         new ResourcePattern(ResourceType.GROUP, ResourcePattern.WILDCARD_RESOURCE, PatternType.LITERAL),
                         READ)
-                .rule(DENY, projectors(ResourceType.GROUP), ALL);
+                .rule(DENY, projectors(ResourceType.GROUP), ALL)
+                .rule(DENY, webhookGroup(), ALL);
     }
 
     public void grant(Admin admin) {
@@ -76,6 +83,10 @@ public final class KafkaAccess {
 
     private static ResourcePattern projectors(ResourceType type) {
         return new ResourcePattern(type, Topics.PROJECTOR_APPLICATION, PatternType.PREFIXED);
+    }
+
+    private static ResourcePattern webhookGroup() {
+        return new ResourcePattern(ResourceType.GROUP, Topics.WEBHOOK_GROUP, PatternType.LITERAL);
     }
 
     private KafkaAccess topic(String name, AclOperation... operations) {

@@ -13,6 +13,7 @@ import dev.tideline.transport.auth.AuthSettings;
 import dev.tideline.transport.health.ManagementSettings;
 import dev.tideline.transport.http.HttpSettings;
 import dev.tideline.transport.query.InternalSettings;
+import dev.tideline.transport.webhook.WebhookSettings;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -41,6 +42,7 @@ final class KnownSettings {
             ManagementSettings.class,
             ProjectorSettings.class,
             StreamSettings.class,
+            WebhookSettings.class,
             Windows.class);
 
     private static final Pattern BARE_NUMBER = Pattern.compile("[+-]?[0-9]+");

@@ -25,7 +25,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.PropertiesPropertySource;
 
-/** A running {@code tideline up}: the broker and the three services, started and stopped in the right order. */
+/** A running {@code tideline up}: the broker and the services, started and stopped in the right order. */
 public final class Platform implements AutoCloseable {
     private static final Duration READINESS_POLL = Duration.ofMillis(20);
 

@@ -1,9 +1,10 @@
 package dev.tideline.standalone;
 
 import dev.tideline.gateway.RemoteProjectorsConfiguration;
-import dev.tideline.ingest.IngestConfiguration;
+import dev.tideline.ingest.ClusterIngestConfiguration;
 import dev.tideline.kafka.KafkaConfiguration;
 import dev.tideline.projector.InternalPortConfiguration;
+import dev.tideline.webhook.RemoteServicesConfiguration;
 import java.util.List;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
@@ -11,10 +12,11 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 
 /** What a process can be. Each is the same code with its own beans and defaults. */
 public enum Service {
-    INGEST(IngestConfiguration.class, "server.port=8081"),
+    INGEST(ClusterIngestConfiguration.class, "server.port=8081"),
     GATEWAY(RemoteProjectorsConfiguration.class, "server.port=8082"),
     PROJECTOR(
             InternalPortConfiguration.class, "server.port=8083", "tideline.projector.address=127.0.0.1:${server.port}"),
+    WEBHOOKS(RemoteServicesConfiguration.class, "server.port=8084"),
     /** Only the Kafka clients, for a command that runs once. */
     TOOL(KafkaConfiguration.class, "spring.main.web-application-type=none"),
     ALL(

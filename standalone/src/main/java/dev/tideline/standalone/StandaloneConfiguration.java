@@ -8,6 +8,8 @@ import dev.tideline.kafka.LocalRelay;
 import dev.tideline.kafka.LogSettings;
 import dev.tideline.kafka.Relay;
 import dev.tideline.projector.ProjectorConfiguration;
+import dev.tideline.webhook.WebhookConfiguration;
+import dev.tideline.webhook.cluster.Membership;
 import org.apache.kafka.clients.admin.Admin;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -19,9 +21,10 @@ import org.springframework.context.annotation.Primary;
 import org.springframework.http.client.ReactorResourceFactory;
 import reactor.netty.resources.LoopResources;
 
-/** The three services in one context, on one port. */
+/** The services in one context, on one port. */
 @Configuration(proxyBeanMethods = false)
-@Import({ProjectorConfiguration.class, IngestConfiguration.class, GatewayConfiguration.class})
+@Import({ProjectorConfiguration.class, IngestConfiguration.class, GatewayConfiguration.class, WebhookConfiguration.class
+})
 @EnableConfigurationProperties(DiskSettings.class)
 class StandaloneConfiguration {
     /** Event loops of its own. Closing the JVM-wide ones would stop any other platform in this JVM. */
@@ -39,6 +42,11 @@ class StandaloneConfiguration {
     @Primary
     Relay localRelay() {
         return new LocalRelay();
+    }
+
+    @Bean
+    Membership membership() {
+        return new Membership(true);
     }
 
     @Bean

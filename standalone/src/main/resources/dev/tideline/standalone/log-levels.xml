@@ -12,6 +12,9 @@
   <logger name="org.springframework.boot" level="OFF"/>
   <!-- It would report each poll that ends at its bound in bytes. A real failure is thrown as well. -->
   <logger name="org.apache.kafka.clients.consumer.internals.CompletedFetch" level="OFF"/>
+  <!-- They would name receivers, and report each failure of one, which is its tenant's business. -->
+  <logger name="reactor.netty.http.client" level="OFF"/>
+  <logger name="reactor.netty.resources" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="ASYNC"/>
     <appender-ref ref="FATAL"/>

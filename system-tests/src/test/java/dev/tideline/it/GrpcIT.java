@@ -108,7 +108,10 @@ class GrpcIT {
         assertThat(answer.getFiles().getFilesList())
                 .map(file -> Wire.decode(FileDescriptorProto.parser(), file).getName())
                 .containsExactlyInAnyOrder(
-                        "tideline/v1/server_service.proto", "tideline/v1/history.proto", "tideline/v1/types.proto");
+                        "tideline/v1/server_service.proto",
+                        "tideline/v1/history.proto",
+                        "tideline/v1/types.proto",
+                        "tideline/v1/webhooks.proto");
     }
 
     private Answer call(String path, Message request, String header, String value) {

@@ -107,6 +107,7 @@ class KafkaAccessIT {
                 Topics.PREVIEWS,
                 Topics.SIGNALS,
                 Topics.ERASURES,
+                Topics.WEBHOOKS,
                 Topics.CHANGELOG)) {
             try (Consumer<byte[], byte[]> consumer = DataProbe.consumer(readerLogin())) {
                 assertThat(consumer.listTopics()).containsOnlyKeys(Topics.EVENTS);
@@ -117,8 +118,9 @@ class KafkaAccessIT {
     }
 
     @Test
-    void theReaderCannotUseTheProjectorsGroups() throws IOException {
-        for (String group : List.of(Topics.PROJECTOR_APPLICATION, Topics.PROJECTOR_APPLICATION + "-any")) {
+    void theReaderCannotUseTheServicesGroups() throws IOException {
+        for (String group :
+                List.of(Topics.PROJECTOR_APPLICATION, Topics.PROJECTOR_APPLICATION + "-any", Topics.WEBHOOK_GROUP)) {
             Properties login = readerLogin();
             login.put(ConsumerConfig.GROUP_ID_CONFIG, group);
             try (Consumer<byte[], byte[]> consumer = DataProbe.consumer(login)) {

@@ -70,7 +70,13 @@ class McpIT {
         String message = ada.operate("SendMessage", "{\"channelId\":\"%s\",\"text\":\"hi\"}".formatted(channel))
                 .at("/message/id")
                 .asString();
+        // No event matches, so its URL is never called.
+        String webhook = staff.operate("CreateWebhook", "{\"url\":\"https://hook.invalid\",\"types\":[\"never.*\"]}")
+                .at("/webhook/id")
+                .asString();
         Map<String, String> arguments = Map.of(
+                "webhook_attempts_list",
+                "{\"id\":\"%s\"}".formatted(webhook),
                 "records_get",
                 "{\"entity\":\"order\",\"ids\":[\"own\"]}",
                 "messages_get",
@@ -85,8 +91,9 @@ class McpIT {
                 .isNotEmpty()
                 .allSatisfy(tool -> {
                     String name = tool.get("name").asString();
-                    JsonNode result =
-                            call(ada, name, arguments.getOrDefault(name, "{}")).required("structuredContent");
+                    JsonNode result = call(
+                                    name.startsWith("webhook") ? staff : ada, name, arguments.getOrDefault(name, "{}"))
+                            .required("structuredContent");
                     assertThat(schemas.getSchema(tool.get("outputSchema")).validate(result))
                             .as(name)
                             .isEmpty();

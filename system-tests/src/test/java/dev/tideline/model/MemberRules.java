@@ -70,6 +70,7 @@ record MemberRules(Turn turn, World world) {
         }
         turn.tellEveryone("member.left", id);
         person.grants.keySet().forEach(scope -> turn.tellScope("access.revoked", scope, id));
+        new WebhookRules(turn, world).memberRemoved(id);
     }
 
     void unban(String id) {

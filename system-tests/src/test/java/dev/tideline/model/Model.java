@@ -112,6 +112,7 @@ final class Model {
         MemberRules members = new MemberRules(turn, turn.world);
         ChannelRules channels = new ChannelRules(turn, turn.world);
         MessageRules messages = new MessageRules(turn, turn.world);
+        WebhookRules webhooks = new WebhookRules(turn, turn.world);
         return switch (op.getRequestCase()) {
             case CREATE_TENANT ->
                 () -> {
@@ -190,6 +191,14 @@ final class Model {
             case MARK_READ ->
                 () -> messages.markRead(
                         op.getMarkRead().getChannelId(), op.getMarkRead().getSeq());
+            case CREATE_WEBHOOK -> () -> webhooks.create(op.getCreateWebhook());
+            case UPDATE_WEBHOOK -> () -> webhooks.update(op.getUpdateWebhook());
+            case SEEK_WEBHOOK -> () -> webhooks.seek(op.getSeekWebhook());
+            case ROTATE_WEBHOOK_SECRET ->
+                () -> webhooks.rotate(op.getRotateWebhookSecret().getId());
+            case TEST_WEBHOOK -> () -> webhooks.test(op.getTestWebhook().getId());
+            case DELETE_WEBHOOK -> () -> webhooks.delete(op.getDeleteWebhook().getId());
+            case REPORT_WEBHOOKS -> () -> webhooks.report(op.getReportWebhooks());
             case REQUEST_NOT_SET -> throw new IllegalArgumentException("No request");
         };
     }

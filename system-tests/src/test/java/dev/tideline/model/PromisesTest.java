@@ -69,6 +69,9 @@ class PromisesTest {
                         .as("a run with restarts and sweeps, against one without")
                         .isEqualTo(run(undisturbed, batch, () -> {}));
                 judge(model, batch, outcome, projector.nowMs);
+                if (model.world != null) {
+                    WebhookRules.checkList(projector, model.world);
+                }
                 gateway.take(outcome.events());
                 if (random.nextBoolean()) {
                     gateway.eraseOneBlock();
@@ -171,6 +174,10 @@ class PromisesTest {
                 model.judge(operation, reply, events, nowMs);
             } catch (AssertionError e) {
                 throw new AssertionError(e.getMessage() + "\nfor " + operation + "which got " + reply, e);
+            }
+            if (operation.hasTestWebhook() && reply.hasResponse()) {
+                // The one operation that never has an event.
+                succeeded.add(operation.getRequestCase());
             }
             for (Envelope event : events) {
                 succeeded.add(operation.getRequestCase());

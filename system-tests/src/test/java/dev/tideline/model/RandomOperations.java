@@ -2,6 +2,8 @@ package dev.tideline.model;
 
 import static dev.tideline.projector.fixture.Calls.STAFF;
 
+import dev.tideline.domain.event.Epochs;
+import dev.tideline.domain.event.EventId;
 import dev.tideline.internal.Caller;
 import dev.tideline.internal.Operation;
 import dev.tideline.internal.Operation.RequestCase;
@@ -69,7 +71,17 @@ final class RandomOperations {
         return switch (kind) {
             case REQUEST_NOT_SET -> 0;
             case CREATE_TENANT, DELETE_TENANT, DELETE_WORKSPACE, ERASE_MEMBER -> 1;
-            case DELETE_BRAND, DELETE_CHANNEL, DELETE_ROLE, REMOVE_MEMBER, ADD_EMOJI, DELETE_EMOJI, UPDATE_SERVER -> 2;
+            case DELETE_BRAND,
+                    DELETE_CHANNEL,
+                    DELETE_ROLE,
+                    REMOVE_MEMBER,
+                    ADD_EMOJI,
+                    DELETE_EMOJI,
+                    UPDATE_SERVER,
+                    SEEK_WEBHOOK,
+                    ROTATE_WEBHOOK_SECRET,
+                    TEST_WEBHOOK,
+                    DELETE_WEBHOOK -> 2;
             case SEND_MESSAGE -> 30;
             case APPEND -> 16;
             case EDIT_MESSAGE, DELETE_MESSAGE, MARK_READ, ADD_MEMBER, PUT_RECORD, GRANT -> 10;
@@ -116,6 +128,8 @@ final class RandomOperations {
         Caller reader = seer(world.rooms.get(post.message.getChannelId()));
         Caller author = post.message.getAuthorId().isEmpty() ? reader : Calls.client(post.message.getAuthorId());
         Caller anyone = Calls.client(member());
+        WebhookRules.Hook hook = pick(world.webhooks.values(), new WebhookRules.Hook());
+        String webhook = hook.shown.getId().isEmpty() ? "gone" : hook.shown.getId();
         return switch (kind) {
             case CREATE_TENANT -> op(admin, "CreateTenant", "");
             case DELETE_TENANT -> op(chance(15) ? STAFF : anyone, "DeleteTenant", "tenant: %s", Calls.TENANT);
@@ -184,6 +198,27 @@ final class RandomOperations {
                         "channel_id: %s seq: %s",
                         chance(25) ? "" : channel,
                         chance(30) ? 0 : random.nextLong(head + 20));
+            case CREATE_WEBHOOK -> op(admin, "CreateWebhook", "url: %s " + scope(), url());
+            case UPDATE_WEBHOOK ->
+                op(
+                        admin,
+                        "UpdateWebhook",
+                        "id: %s " + (chance(50) ? "url: '" + url() + "'" : "paused: " + chance(30)),
+                        webhook);
+            case SEEK_WEBHOOK -> op(admin, "SeekWebhook", "id: %s after: %s", webhook, cursor());
+            case ROTATE_WEBHOOK_SECRET -> op(admin, "RotateWebhookSecret", "id: %s", webhook);
+            case TEST_WEBHOOK -> op(admin, "TestWebhook", "id: %s", webhook);
+            case DELETE_WEBHOOK -> op(admin, "DeleteWebhook", "id: %s", webhook);
+            case REPORT_WEBHOOKS ->
+                op(
+                        STAFF,
+                        "ReportWebhooks",
+                        "entries {id: %s updated_seq: %s sought_seq: %s progress {cursor: %s} disabling_reason: %s}",
+                        webhook,
+                        chance(80) ? hook.updatedSeq : 0,
+                        chance(80) ? hook.soughtSeq : 0,
+                        cursor(),
+                        chance(40) ? "gone" : "");
             case REQUEST_NOT_SET -> throw new IllegalArgumentException("No request");
         };
     }
@@ -219,6 +254,14 @@ final class RandomOperations {
                                 () -> " matches {" + String.join("", some(0, 2, pattern)) + objects()
                                         + (chance(50) ? scope() : "") + "}"))
                 + "}";
+    }
+
+    private String url() {
+        return "https://" + word() + ".example/hook";
+    }
+
+    private String cursor() {
+        return new EventId("0".repeat(Epochs.LENGTH), random.nextInt(1000)).toString();
     }
 
     private String type() {

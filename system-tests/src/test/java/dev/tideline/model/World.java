@@ -43,6 +43,7 @@ final class World {
     final List<StoredEvent.Builder> history = new ArrayList<>();
 
     final Set<String> emoji = new HashSet<>();
+    final Map<String, WebhookRules.Hook> webhooks = new LinkedHashMap<>();
     final NavigableMap<Long, Fact> facts = new TreeMap<>();
     String description = "";
     ChannelMode mode = ChannelMode.CHANNEL_MODE_ROLES;

@@ -117,6 +117,7 @@ final class WorstCases {
         membersAndChannels();
         traffic();
         history();
+        rows.putAll(new WorstWebhooks(platform, member(0)).rows());
         reads();
         changesOfSight();
         deletions();

@@ -20,7 +20,6 @@ import dev.tideline.transport.http.Router;
 import dev.tideline.transport.http.Routes;
 import dev.tideline.transport.rpc.HealthService;
 import dev.tideline.transport.rpc.Procedures;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -107,11 +106,7 @@ public class TransportConfiguration {
                         "requests", capacity.requests(),
                         "responses", capacity.responses(),
                         "connections", connections.budget())
-                .forEach((name, budget) -> Gauge.builder(
-                                "tideline.budget.used.ratio", () -> (double) budget.used() / budget.capacity())
-                        .description("The share of a budget that is in use")
-                        .tag("budget", name)
-                        .register(meters));
+                .forEach((name, budget) -> budget.register(name, meters));
         return new Router(
                 routes, settings, new Resources(capacity, connections, workers, settings.stallTimeout()), meters);
     }

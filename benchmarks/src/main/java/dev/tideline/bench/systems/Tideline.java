@@ -54,6 +54,7 @@ public final class Tideline implements Broker, AutoCloseable {
         ServerProcess process = new ServerProcess(work, "tideline", (data, port) -> {
             ProcessBuilder up = new ProcessBuilder(
                     launcher.toString(), "up", "--data", data.toString(), "--port", "" + port, "--kafka-port", "0");
+            up.command().add("--tideline.webhooks.allowed-networks=127.0.0.1/32");
             up.command().addAll(settings);
             Files.createSymbolicLink(data.resolve("logs"), Files.createDirectories(work.resolve("logs")));
             up.environment().put("TIDELINE_AUTH_SECRET", secret);

@@ -2,6 +2,7 @@ package dev.tideline.bench.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -19,14 +20,23 @@ public abstract class Connection {
     private final Leftover leftover = new Leftover();
 
     Connection(Loop loop, InetSocketAddress address) {
+        this(loop, loop.connect(address));
+    }
+
+    Connection(Loop loop, SelectionKey key) {
         this.loop = loop;
-        key = loop.connect(address);
+        this.key = key;
         channel = (SocketChannel) key.channel();
         key.attach(this);
     }
 
     /** Consumes every whole frame, and leaves the position at the start of the first partial one. */
     abstract void parse(ByteBuffer in);
+
+    /** The other side has closed. */
+    void ended(IOException cause) {
+        throw new UncheckedIOException(cause);
+    }
 
     public final void send(String text) {
         send(text.getBytes(UTF_8));
@@ -56,14 +66,15 @@ public abstract class Connection {
         try {
             int count = channel.read(in);
             if (count < 0) {
-                throw new IllegalStateException("the server closed a connection");
+                throw new EOFException("the server closed a connection");
             }
             leftover.prependTo(in.flip().position(start));
             parse(in);
             leftover.keep(in);
             return count;
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            ended(e);
+            return 0;
         }
     }
 
@@ -74,7 +85,8 @@ public abstract class Connection {
                 discard(channel.write(out));
             } while (!unsent.isEmpty() && !out.hasRemaining());
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            ended(e);
+            return;
         }
         key.interestOps(SelectionKey.OP_READ | (unsent.isEmpty() ? 0 : SelectionKey.OP_WRITE));
     }

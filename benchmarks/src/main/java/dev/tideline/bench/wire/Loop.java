@@ -2,20 +2,24 @@ package dev.tideline.bench.wire;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** Drives connections on the calling thread, and closes them all at the end. */
 public final class Loop implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final int IO_BYTES = 256 << 10;
+    private static final int BACKLOG = 4096;
     /** Room in front of each read for what the last one left over, which may be a whole response. */
     private static final int HEADROOM_BYTES = 16 << 20;
 
@@ -85,13 +89,35 @@ public final class Loop implements AutoCloseable {
 
     SelectionKey connect(InetSocketAddress address) {
         try {
-            return SocketChannel.open(address)
-                    .setOption(StandardSocketOptions.TCP_NODELAY, true)
-                    .configureBlocking(false)
-                    .register(selector, SelectionKey.OP_READ);
+            return register(SocketChannel.open(address));
         } catch (IOException e) {
             throw new UncheckedIOException("cannot connect to " + address + ": " + e.getMessage(), e);
         }
+    }
+
+    /** Takes connections on a free port of loopback, which it returns. */
+    int listen(Consumer<SelectionKey> onConnection) {
+        try {
+            ServerSocketChannel listener = ServerSocketChannel.open()
+                    .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), BACKLOG);
+            Runnable accept = () -> {
+                try {
+                    onConnection.accept(register(listener.accept()));
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            };
+            listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT, accept);
+            return listener.socket().getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private SelectionKey register(SocketChannel channel) throws IOException {
+        return channel.setOption(StandardSocketOptions.TCP_NODELAY, true)
+                .configureBlocking(false)
+                .register(selector, SelectionKey.OP_READ);
     }
 
     void flushSoon(Connection connection) {
@@ -108,6 +134,10 @@ public final class Loop implements AutoCloseable {
     }
 
     private void serve(SelectionKey key) {
+        if (key.attachment() instanceof Runnable accept) {
+            accept.run();
+            return;
+        }
         Connection connection = (Connection) key.attachment();
         if (key.isWritable()) {
             connection.write(out);

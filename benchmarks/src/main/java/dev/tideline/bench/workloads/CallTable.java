@@ -36,7 +36,7 @@ public final class CallTable {
     }
 
     static List<CallCase> cases() {
-        return Stream.of(OperationCases.all(), ChannelCases.all(), ReadCases.all(), DoorCases.all())
+        return Stream.of(OperationCases.all(), ChannelCases.all(), ReadCases.all(), WebhookCases.all(), DoorCases.all())
                 .flatMap(List::stream)
                 .toList();
     }

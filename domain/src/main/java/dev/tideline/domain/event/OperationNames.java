@@ -41,6 +41,8 @@ public final class OperationNames {
             case GRANT -> "access.grant";
             case REVOKE -> "access.revoke";
             case UNBAN -> "member.unban";
+            // The only events that a report leads to.
+            case REPORT_WEBHOOKS -> "webhook.disable";
             default -> request.name().toLowerCase(Locale.ROOT).replaceFirst("([a-z]+)_(.*)", "$2.$1");
         };
     }

@@ -36,7 +36,10 @@ public enum OwnType {
     MESSAGE_UPDATED("message.updated"),
     MESSAGE_DELETED("message.deleted"),
     READ_STATE_UPDATED("read_state.updated"),
-    OBJECT_ERASED("tideline.object.erased");
+    OBJECT_ERASED("tideline.object.erased"),
+    WEBHOOK_CREATED("tideline.webhook.created"),
+    WEBHOOK_UPDATED("tideline.webhook.updated"),
+    WEBHOOK_DELETED("tideline.webhook.deleted");
 
     /** Every type that is added here starts with this, so that it takes no name from a publisher. */
     public static final String RESERVED_PREFIX = "tideline.";

@@ -154,7 +154,14 @@ public final class RequestShape {
                 };
             case MARK_READ ->
                 () -> Names.checkNotNegative("seq", op.getMarkRead().getSeq());
-            case REQUEST_NOT_SET -> () -> {};
+            case CREATE_WEBHOOK -> () -> WebhookShape.check(op.getCreateWebhookBuilder());
+            case UPDATE_WEBHOOK -> () -> WebhookShape.check(op.getUpdateWebhook());
+            case SEEK_WEBHOOK -> () -> WebhookShape.check(op.getSeekWebhook());
+            case ROTATE_WEBHOOK_SECRET ->
+                () -> required("id", op.getRotateWebhookSecret().getId());
+            case TEST_WEBHOOK -> () -> required("id", op.getTestWebhook().getId());
+            case DELETE_WEBHOOK -> () -> required("id", op.getDeleteWebhook().getId());
+            case REPORT_WEBHOOKS, REQUEST_NOT_SET -> () -> {};
         };
     }
 

@@ -1,20 +1,17 @@
 package dev.tideline.gateway.consistency;
 
 import dev.tideline.domain.event.Epochs;
-import dev.tideline.domain.failure.Code;
 import dev.tideline.domain.failure.Refusal;
 import dev.tideline.domain.failure.SetupProblem;
-import dev.tideline.domain.wire.Wire;
 import dev.tideline.gateway.log.LocalLog;
 import dev.tideline.gateway.log.PartitionLog;
 import dev.tideline.gateway.log.TenantLog;
 import dev.tideline.internal.Answer;
 import dev.tideline.internal.Query;
 import dev.tideline.transport.capacity.Turns;
+import dev.tideline.transport.query.InternalCalls;
 import dev.tideline.transport.query.InternalSettings;
 import dev.tideline.transport.query.Projection;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -24,13 +21,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import reactor.core.publisher.Mono;
-import reactor.netty.http.Http11SslContextSpec;
-import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
-import reactor.netty.tcp.SslProvider.GenericSslContextSpec;
 
 /** Finds and asks the projector that owns a partition. */
 public final class RemoteProjectors implements Projection {
@@ -46,8 +38,7 @@ public final class RemoteProjectors implements Projection {
     private final List<String> seeds;
     private final LocalLog local;
 
-    private final String scheme;
-    private final HttpClient http;
+    private final InternalCalls.Client client;
     private final Map<TopicPartition, String> owners = new ConcurrentHashMap<>();
 
     public RemoteProjectors(List<String> seeds, @Nullable Path trusted, InternalSettings internal, LocalLog local) {
@@ -57,15 +48,13 @@ public final class RemoteProjectors implements Projection {
         this.seeds = seeds;
         this.local = local;
 
-        HttpClient plain = HttpClient.create(ConnectionProvider.builder("projectors")
-                        .maxConnections(CONNECTIONS)
-                        .pendingAcquireMaxCount(20_000)
-                        .build())
-                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) PATIENCE.toMillis())
-                .responseTimeout(PATIENCE)
-                .headers(headers -> headers.set(HttpHeaders.AUTHORIZATION, internal.authorization()));
-        scheme = trusted == null ? "http://" : "https://";
-        http = trusted == null ? plain : plain.secure(tls -> tls.sslContext(trusting(trusted)));
+        client = new InternalCalls(internal)
+                .client(
+                        ConnectionProvider.builder("projectors")
+                                .maxConnections(CONNECTIONS)
+                                .pendingAcquireMaxCount(20_000)
+                                .build(),
+                        trusted);
     }
 
     @Override
@@ -98,27 +87,8 @@ public final class RemoteProjectors implements Projection {
         });
     }
 
-    private static GenericSslContextSpec<?> trusting(Path certificates) {
-        return Http11SslContextSpec.forClient().configure(tls -> tls.trustManager(certificates.toFile()));
-    }
-
     private Mono<Answer> post(String address, Query query) {
-        return http.post()
-                .uri(scheme + address + PATH)
-                .send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(query.toByteArray())))
-                .responseSingle((response, body) -> body.asByteArray().map(bytes -> {
-                    if (response.status().code() == Code.RESOURCE_EXHAUSTED.httpStatus()) {
-                        throw Refusal.overloaded("the tenant has used up its share of its projector's memory", 1);
-                    }
-                    if (response.status().code() != HttpStatus.OK.value()) {
-                        LOG.warn(
-                                "The projector at {} answered {}; 401 means that the internal secrets differ",
-                                address,
-                                response.status());
-                        return ASK_AGAIN;
-                    }
-                    return Wire.decode(Answer.parser(), bytes);
-                }))
+        return client.call(address, PATH, query, PATIENCE)
                 .doOnError(error -> LOG.debug("The projector at {} did not answer: {}", address, error.toString()))
                 .onErrorReturn(error -> !(error instanceof Refusal), ASK_AGAIN)
                 .defaultIfEmpty(ASK_AGAIN);

@@ -4,6 +4,7 @@ import dev.tideline.domain.event.EventId;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.consistency.LongPoll;
 import dev.tideline.internal.Caller;
+import dev.tideline.internal.ViewQuery;
 import dev.tideline.kafka.Windows;
 import dev.tideline.transport.capacity.Workers;
 import java.nio.ByteBuffer;
@@ -15,6 +16,8 @@ import reactor.core.publisher.Mono;
 
 /** {@code events.list}, with long polling. */
 public final class Feed {
+    private static final int PAGE_BYTES = 3 * 1024 * 1024;
+
     private final Consistency consistency;
     private final Workers workers;
     private final Windows windows;
@@ -30,7 +33,19 @@ public final class Feed {
     /** The page's JSON. */
     public Mono<ByteBuffer> list(Caller caller, FeedQuery query) {
         boolean waits = !query.newestFirst() && !query.fromNow();
-        return list(caller, query, LongPoll.of(caller, clock, waits ? query.maxWait() : Duration.ZERO));
+        return page(
+                        caller,
+                        query.scopes(),
+                        query,
+                        PAGE_BYTES,
+                        LongPoll.of(caller, clock, waits ? query.maxWait() : Duration.ZERO))
+                .map(FeedPage::json);
+    }
+
+    /** A reader that does not see the scope of its filter is not refused. It gets nothing, and its cursor moves on. */
+    Mono<FeedPage> follow(Caller caller, FeedQuery query, int maxBytes) {
+        return page(
+                caller, ViewQuery.getDefaultInstance(), query, maxBytes, LongPoll.of(caller, clock, query.maxWait()));
     }
 
     /** The first seq to read after a cursor; empty if the cursor has expired. */
@@ -49,16 +64,16 @@ public final class Feed {
     }
 
     /** A woken poll starts over with a fresh view, so it is judged exactly as a new request would be. */
-    private Mono<ByteBuffer> list(Caller caller, FeedQuery query, LongPoll poll) {
-        return consistency.position(caller, query.scopes()).flatMap(position -> {
-            FeedPage page = FeedPage.read(position, query, sinceMs());
+    private Mono<FeedPage> page(Caller caller, ViewQuery mustSee, FeedQuery query, int maxBytes, LongPoll poll) {
+        return consistency.position(caller, mustSee).flatMap(position -> {
+            FeedPage page = FeedPage.read(position, query, maxBytes, sinceMs());
             if (!page.isUneventful() || poll.isOver()) {
-                return Mono.just(page.json());
+                return Mono.just(page);
             }
             return poll.await(position.log().watchers().news(query.selection(position.view()), position.seq()))
                     // The tailer, which wakes it, must not be kept busy.
                     .then(workers.run(caller.getTenant(), () -> poll))
-                    .flatMap(same -> list(caller, query, poll));
+                    .flatMap(same -> page(caller, mustSee, query, maxBytes, poll));
         });
     }
 

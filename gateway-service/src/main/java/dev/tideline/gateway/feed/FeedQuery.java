@@ -8,8 +8,10 @@ import dev.tideline.gateway.view.ReaderView;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.internal.ViewQuery;
 import dev.tideline.transport.http.Parameters;
+import dev.tideline.v1.Webhook;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The checked parameters of {@code events.list}. {@code cursor} is {@code after} or, going backwards, {@code before}. */
@@ -52,6 +54,21 @@ public record FeedQuery(
                         .setWorkspaceId(Names.optionalUuid("workspace", parameters.single("workspace")))
                         .build(),
                 Duration.ofSeconds(parameters.number("wait", 0, 0, MAX_WAIT_SECONDS)));
+    }
+
+    /** A read forwards, with the parameters of a webhook. */
+    static FeedQuery of(Webhook webhook, @Nullable EventId after, Duration maxWait) {
+        return new FeedQuery(
+                after,
+                false,
+                false,
+                webhook.getTypesCount() == 0 ? TypePatterns.ALL : new TypePatterns(Set.copyOf(webhook.getTypesList())),
+                webhook.getMaxBatch(),
+                ViewQuery.newBuilder()
+                        .setBrandId(webhook.getBrandId())
+                        .setWorkspaceId(webhook.getWorkspaceId())
+                        .build(),
+                maxWait);
     }
 
     public Selection selection(ReaderView view) {

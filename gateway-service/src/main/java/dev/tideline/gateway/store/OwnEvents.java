@@ -51,7 +51,10 @@ final class OwnEvents {
                     TOKENS_REVOKED,
                     MEMBER_UNBANNED,
                     MEMBER_ERASED,
-                    OBJECT_ERASED -> frame.setChange(Change.getDefaultInstance());
+                    OBJECT_ERASED,
+                    WEBHOOK_CREATED,
+                    WEBHOOK_UPDATED,
+                    WEBHOOK_DELETED -> frame.setChange(Change.getDefaultInstance());
         };
     }
 
@@ -121,7 +124,10 @@ final class OwnEvents {
                     MESSAGE_UPDATED,
                     MESSAGE_DELETED,
                     READ_STATE_UPDATED,
-                    OBJECT_ERASED -> route;
+                    OBJECT_ERASED,
+                    WEBHOOK_CREATED,
+                    WEBHOOK_UPDATED,
+                    WEBHOOK_DELETED -> route;
         };
     }
 }

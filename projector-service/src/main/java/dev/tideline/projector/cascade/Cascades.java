@@ -8,6 +8,7 @@ import dev.tideline.projector.state.Edit;
 import dev.tideline.projector.state.Members;
 import dev.tideline.projector.state.Quota;
 import dev.tideline.projector.state.Scopes;
+import dev.tideline.projector.webhook.WebhookDecisions;
 import dev.tideline.v1.Envelope;
 
 /** Applies each deleting event to its own subject, and then to what the others keep about it. */
@@ -32,6 +33,11 @@ public final class Cascades {
                 edit,
                 KeptResponses.aboutMessage(edit.state(), event.getMessage().getMessage()),
                 event.getSeq());
+    }
+
+    public static void webhookDeleted(Edit edit, Envelope event) {
+        WebhookDecisions.applyDeleted(edit, event);
+        KeptResponses.erase(edit, KeptResponses.aboutWebhook(edit.state(), event.getWebhook()), event.getSeq());
     }
 
     public static void memberLeft(Edit edit, Envelope event) {

@@ -11,6 +11,7 @@ import dev.tideline.projector.state.Hidden;
 import dev.tideline.projector.state.Jobs;
 import dev.tideline.projector.state.Members;
 import dev.tideline.projector.step.Step;
+import dev.tideline.projector.webhook.WebhookDecisions;
 import dev.tideline.v1.Erasure;
 import dev.tideline.v1.OperationResponse;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class MemberErasure {
         Jobs.awaitErasure(step.state(), id);
         if (row.getNumber() != 0) {
             MemberDecisions.leave(step, row, false);
+            WebhookDecisions.disableThoseOf(step, id);
         }
         return resume(step, id);
     }

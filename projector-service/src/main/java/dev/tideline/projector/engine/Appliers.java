@@ -61,6 +61,9 @@ final class Appliers {
             // Its erasure order is all that it does.
             case OBJECT_ERASED -> (edit, event) -> {};
             case READ_STATE_UPDATED -> Unread::applyReadState;
+            // Their rows hold more than an event may, so their decisions write them.
+            case WEBHOOK_CREATED, WEBHOOK_UPDATED -> (edit, event) -> {};
+            case WEBHOOK_DELETED -> Cascades::webhookDeleted;
         };
     }
 }

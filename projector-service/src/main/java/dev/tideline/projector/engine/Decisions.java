@@ -5,6 +5,7 @@ import dev.tideline.internal.Operation;
 import dev.tideline.projector.access.Publishing;
 import dev.tideline.projector.access.ScopeDecisions;
 import dev.tideline.projector.cascade.MemberErasure;
+import dev.tideline.projector.cascade.MemberRemoval;
 import dev.tideline.projector.channel.ChannelDecisions;
 import dev.tideline.projector.channel.SightChanges;
 import dev.tideline.projector.history.Appending;
@@ -17,6 +18,8 @@ import dev.tideline.projector.step.Step;
 import dev.tideline.projector.tenant.CustomEmoji;
 import dev.tideline.projector.tenant.TenantDecisions;
 import dev.tideline.projector.unread.Unread;
+import dev.tideline.projector.webhook.ProgressReports;
+import dev.tideline.projector.webhook.WebhookDecisions;
 import dev.tideline.v1.OperationResponse;
 
 /** Sends each operation to its decision. The switch has no default, so a new operation does not compile until it is here. */
@@ -45,7 +48,7 @@ final class Decisions {
             case ADD_MEMBER -> MemberDecisions.add(step, operation.getAddMember());
             case UPDATE_MEMBER -> MemberDecisions.update(step, operation.getUpdateMember());
             case SET_MEMBER_ROLES -> MemberDecisions.setRoles(step, operation.getSetMemberRoles());
-            case REMOVE_MEMBER -> MemberDecisions.remove(step, operation.getRemoveMember());
+            case REMOVE_MEMBER -> MemberRemoval.remove(step, operation.getRemoveMember());
             case UNBAN -> MemberDecisions.unban(step, operation.getUnban());
             case ERASE_MEMBER ->
                 MemberErasure.start(step, operation.getEraseMember().getId());
@@ -79,6 +82,17 @@ final class Decisions {
                         operation.getRemoveReaction().getEmoji(),
                         false);
             case MARK_READ -> Unread.markRead(step, operation.getMarkRead());
+            case CREATE_WEBHOOK -> WebhookDecisions.create(step, operation.getCreateWebhook(), operation.getSecret());
+            case UPDATE_WEBHOOK -> WebhookDecisions.update(step, operation.getUpdateWebhook());
+            case SEEK_WEBHOOK -> WebhookDecisions.seek(step, operation.getSeekWebhook());
+            case ROTATE_WEBHOOK_SECRET ->
+                WebhookDecisions.rotateSecret(
+                        step, operation.getRotateWebhookSecret().getId(), operation.getSecret());
+            case TEST_WEBHOOK ->
+                WebhookDecisions.test(step, operation.getTestWebhook().getId());
+            case DELETE_WEBHOOK ->
+                WebhookDecisions.delete(step, operation.getDeleteWebhook().getId());
+            case REPORT_WEBHOOKS -> ProgressReports.take(step, operation.getReportWebhooks());
             case REQUEST_NOT_SET ->
                 throw Code.UNIMPLEMENTED.because(
                         "this projector does not know the operation: upgrade projectors before ingest");

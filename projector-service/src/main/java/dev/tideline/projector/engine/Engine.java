@@ -37,7 +37,7 @@ public final class Engine {
      * The version of the rules. It must rise with any change to what a batch gives, since a build may have to run again
      * what another has answered.
      */
-    public static final int RULES = 1;
+    public static final int RULES = 2;
 
     private static final int FORMAT_VERSION = 3;
 

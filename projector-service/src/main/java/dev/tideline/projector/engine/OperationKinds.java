@@ -39,7 +39,8 @@ final class OperationKinds {
             RequestCase.LEAVE_CHANNEL,
             RequestCase.SET_CHANNEL_MODE,
             RequestCase.DELETE_MESSAGE,
-            RequestCase.REMOVE_REACTION);
+            RequestCase.REMOVE_REACTION,
+            RequestCase.DELETE_WEBHOOK);
 
     private OperationKinds() {}
 

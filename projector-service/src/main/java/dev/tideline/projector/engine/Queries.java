@@ -26,6 +26,7 @@ import dev.tideline.projector.tail.Tail;
 import dev.tideline.projector.tail.TailErasures;
 import dev.tideline.projector.tenant.CustomEmoji;
 import dev.tideline.projector.visibility.Viewer;
+import dev.tideline.projector.webhook.WebhookReads;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each query to its read. */
@@ -61,6 +62,9 @@ final class Queries {
             }
             Tenants.checkToken(head, query.getCaller());
             TenantState state = TenantState.of(snapshot, head.getTenant(), head.getEpoch());
+            if (query.getCaller().hasWebhook()) {
+                WebhookReads.requireUnchanged(state, query.getCaller().getWebhook());
+            }
             Viewer viewer = Viewer.admit(state, query.getCaller());
             if (head.getReadsHeld() || (query.hasTail() && TailErasures.arePending(state))) {
                 return answer.setMovedTo("");
@@ -127,6 +131,10 @@ final class Queries {
             case LIST_WORKSPACES -> ScopeReads.workspaces(viewer, query.getListWorkspaces());
             case LIST_BRANDS -> ScopeReads.brands(viewer, query.getListBrands());
             case LIST_GRANTS -> ScopeReads.grants(viewer, query.getListGrants());
+            case LIST_WEBHOOKS -> WebhookReads.list(viewer, query.getListWebhooks());
+            case LIST_WEBHOOK_ATTEMPTS ->
+                WebhookReads.attempts(viewer, query.getListWebhookAttempts().getId());
+            case WEBHOOK_ROSTER -> WebhookReads.roster(viewer);
             case GET_STATE -> states.take(viewer, head);
             case QUESTION_NOT_SET ->
                 throw Code.UNIMPLEMENTED.because(

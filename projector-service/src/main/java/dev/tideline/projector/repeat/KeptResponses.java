@@ -18,6 +18,7 @@ import dev.tideline.v1.Audience;
 import dev.tideline.v1.Message;
 import dev.tideline.v1.OperationResponse;
 import dev.tideline.v1.Record;
+import dev.tideline.v1.Webhook;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,11 @@ public final class KeptResponses {
 
     public static Slot<KeptRow> aboutMember(TenantState state, String id) {
         return state.in(OF_OTHERS).at(id);
+    }
+
+    /** No member's id has a space. */
+    public static Slot<KeptRow> aboutWebhook(TenantState state, Webhook webhook) {
+        return state.in(OF_OTHERS).at("webhook " + webhook.getId());
     }
 
     /** Erases a subject's responses from before a seq. Its id may be used again afterwards. */
@@ -153,6 +159,8 @@ public final class KeptResponses {
             bare.getRecordBuilder().clearFields();
         } else if (response.hasMember()) {
             bare.getMemberBuilder().clearDisplayName();
+        } else if (response.hasWebhook()) {
+            bare.clearSecret().getWebhookBuilder().clearUrl();
         } else {
             bare.clearChannel().clearRole().getRecordsBuilderList().forEach(Record.Builder::clearFields);
         }
@@ -178,6 +186,9 @@ public final class KeptResponses {
     private static Slot<KeptRow> about(TenantState state, OperationResponse response) {
         if (response.hasMessage()) {
             return aboutMessage(state, response.getMessage());
+        }
+        if (response.hasWebhook()) {
+            return aboutWebhook(state, response.getWebhook());
         }
         return response.hasRecord()
                 ? aboutRecord(state, response.getRecord())

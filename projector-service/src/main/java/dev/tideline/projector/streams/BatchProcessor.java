@@ -1,5 +1,6 @@
 package dev.tideline.projector.streams;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import dev.tideline.domain.event.EventId;
@@ -8,12 +9,14 @@ import dev.tideline.domain.wire.Wire;
 import dev.tideline.internal.OperationBatch;
 import dev.tideline.kafka.Topics;
 import dev.tideline.projector.engine.Engine;
+import dev.tideline.projector.engine.WebhookNotices;
 import dev.tideline.projector.internals.StateDatabase;
 import dev.tideline.projector.step.SavedEvent;
 import dev.tideline.projector.store.ByteStore;
 import dev.tideline.projector.store.StoreFailure;
 import dev.tideline.v1.Envelope;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -97,19 +100,23 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
         }
 
         void run(OperationBatch batch, long commitMs) {
-            List<SavedEvent> events =
+            Engine.Outcome outcome =
                     tenure.run(context().recordMetadata().orElseThrow().offset(), batch, commitMs);
+            List<SavedEvent> events = outcome.events();
             // A gateway takes a new epoch only from the topic.
             boolean newEpoch = batch.getRenewEpochs();
             for (SavedEvent event : events) {
                 forward(event);
                 newEpoch |= event.seq() == 1;
             }
+            Map<String, Boolean> notices = WebhookNotices.after(batch, outcome);
+            notices.forEach((tenant, exists) ->
+                    forward(Topics.WEBHOOKS, tenant.getBytes(US_ASCII), exists ? new byte[0] : null, commitMs, null));
             if (!uncommitted) {
                 uncommitted = true;
                 uncommittedSinceNanos = System.nanoTime();
             }
-            if (newEpoch || !tenure.isOpen() || isCommitOverdue()) {
+            if (newEpoch || !notices.isEmpty() || !tenure.isOpen() || isCommitOverdue()) {
                 context().commit();
             }
             sweeps.noteWork();
@@ -141,19 +148,19 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
             Envelope origin = event.origin();
             byte[] id = new EventId(origin.getEpoch(), event.seq()).toBytes();
             byte[] key = EventRecords.key(origin.getTenant(), id);
-            forward(Topics.EVENTS, key, event, records.headers(origin.getTenant(), event.type(), id));
+            forward(
+                    Topics.EVENTS,
+                    key,
+                    event.encoded(),
+                    origin.getAtMs(),
+                    records.headers(origin.getTenant(), event.type(), id));
             if (origin.hasErasure()) {
-                forward(Topics.ERASURES, key, event, null);
+                forward(Topics.ERASURES, key, event.encoded(), origin.getAtMs(), null);
             }
         }
 
-        private void forward(String topic, byte[] key, SavedEvent event, @Nullable Headers headers) {
-            context()
-                    .forward(new Record<>(
-                            key,
-                            new Outgoing(topic, samePartition, event.encoded()),
-                            event.origin().getAtMs(),
-                            headers));
+        private void forward(String topic, byte[] key, byte @Nullable [] value, long atMs, @Nullable Headers headers) {
+            context().forward(new Record<>(key, new Outgoing(topic, samePartition, value), atMs, headers));
         }
     }
 }

@@ -6,7 +6,6 @@ import dev.tideline.internal.OperationBatch;
 import dev.tideline.kafka.Topics;
 import dev.tideline.projector.engine.Engine;
 import dev.tideline.projector.rows.CheckpointRow;
-import dev.tideline.projector.step.SavedEvent;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,11 +74,11 @@ final class Tenure {
                 .build();
     }
 
-    /** Runs a batch unless an earlier tenure has, announces its outcome once that is final, and returns its events. */
-    List<SavedEvent> run(long offset, OperationBatch batch, long commitMs) {
+    /** Runs a batch unless an earlier tenure has, and announces its outcome once that is final. */
+    Engine.Outcome run(long offset, OperationBatch batch, long commitMs) {
         String loss = lossBefore(offset, batch);
         if (loss == null && offset < checkpoint.getNextOffset()) {
-            return List.of();
+            return new Engine.Outcome(List.of(), List.of(), false);
         }
         Engine.Draft draft = loss == null ? engine.decide(batch, commitMs) : null;
         if (draft != null && draft.setAsideAny() && mayRepeatAnswers(batch)) {
@@ -117,7 +116,7 @@ final class Tenure {
             held.add(() -> terms.announcer().accept(batch.getReplyKey(), outcome));
         }
         releaseReaders();
-        return outcome.events();
+        return outcome;
     }
 
     /** All that has been run is committed. */

@@ -103,7 +103,7 @@ public final class Janitor implements AutoCloseable {
                 kafka.producer(Topics.PROJECTOR_APPLICATION + "-janitor-" + partition)) {
             producer.initTransactions();
             producer.beginTransaction();
-            for (String topic : List.of(Topics.CHANGELOG, Topics.EVENTS, Topics.ERASURES)) {
+            for (String topic : List.of(Topics.CHANGELOG, Topics.EVENTS, Topics.ERASURES, Topics.WEBHOOKS)) {
                 producer.send(new ProducerRecord<>(topic, partition, NUDGE_KEY, null));
             }
             producer.flush();

@@ -105,6 +105,12 @@ class AccessTableTest {
         community.staff("Grant", "member_id: 'member' brand_id: %s write: true", ids.get("writable"));
         community.staff("Grant", "member_id: 'member' brand_id: %s", ids.get("readable"));
         community.staff("Grant", "member_id: 'removed' workspace_id: %s write: true", Calls.uuid(1));
+        ids.put(
+                "webhook",
+                community
+                        .staff("CreateWebhook", "url: 'https://ours.example' member_id: 'member'")
+                        .getWebhook()
+                        .getId());
         community.staff("RemoveMember", "id: 'removed'");
         community.staff("RemoveMember", "id: 'banned' ban: true");
 

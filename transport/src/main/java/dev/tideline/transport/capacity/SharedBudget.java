@@ -2,6 +2,8 @@ package dev.tideline.transport.capacity;
 
 import dev.tideline.domain.failure.Code;
 import dev.tideline.domain.failure.Refusal;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -43,6 +45,13 @@ public final class SharedBudget {
 
     public long capacity() {
         return capacity.getAsLong();
+    }
+
+    public void register(String name, MeterRegistry meters) {
+        Gauge.builder("tideline.budget.used.ratio", () -> (double) used() / capacity())
+                .description("The share of a budget that is in use")
+                .tag("budget", name)
+                .register(meters);
     }
 
     public boolean hasRoom(String tenant, long amount) {

@@ -8,15 +8,15 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** {@code tideline.internal}: the secret that gateways show to projectors. */
+/** {@code tideline.internal}: the secret that the services show to each other. */
 @ConfigurationProperties("tideline.internal")
 public record InternalSettings(@DefaultValue("") String secret) {
     private static final int MIN_LENGTH = 32;
 
     public InternalSettings {
         if (secret.length() < MIN_LENGTH) {
-            throw new SetupProblem("TIDELINE_INTERNAL_SECRET needs " + MIN_LENGTH
-                    + " characters or more, the same for projectors and gateways");
+            throw new SetupProblem(
+                    "TIDELINE_INTERNAL_SECRET needs " + MIN_LENGTH + " characters or more, the same for every service");
         }
     }
 
