@@ -29,6 +29,7 @@ x-broker-environment: &broker-environment
   KAFKA_INGEST_PASSWORD: &ingest-password ${KAFKA_INGEST_PASSWORD:?run deploy/make-secrets > .env}
   KAFKA_PROJECTOR_PASSWORD: &projector-password ${KAFKA_PROJECTOR_PASSWORD:?run deploy/make-secrets > .env}
   KAFKA_GATEWAY_PASSWORD: &gateway-password ${KAFKA_GATEWAY_PASSWORD:?run deploy/make-secrets > .env}
+  KAFKA_WEBHOOKS_PASSWORD: &webhooks-password ${KAFKA_WEBHOOKS_PASSWORD:?add one to .env, as deploy/make-secrets does}
   KAFKA_READER_PASSWORD: ${KAFKA_READER_PASSWORD:?run deploy/make-secrets > .env}
 
 x-service: &service
@@ -56,12 +57,14 @@ x-ingest: &ingest
     KAFKA_USER: ingest
     KAFKA_PASSWORD: *ingest-password
     TIDELINE_AUTH_SECRET: &auth-secret ${TIDELINE_AUTH_SECRET:?run deploy/make-secrets > .env}
+    TIDELINE_INTERNAL_SECRET: &internal-secret ${TIDELINE_INTERNAL_SECRET:?run deploy/make-secrets > .env}
+    TIDELINE_WEBHOOKS_ALLOWEDNETWORKS: &allowed-networks ${TIDELINE_WEBHOOKS_ALLOWEDNETWORKS:-}
 
 x-projector-environment: &projector-environment
   <<: *service-environment
   KAFKA_USER: projector
   KAFKA_PASSWORD: *projector-password
-  TIDELINE_INTERNAL_SECRET: &internal-secret ${TIDELINE_INTERNAL_SECRET:?run deploy/make-secrets > .env}
+  TIDELINE_INTERNAL_SECRET: *internal-secret
   TIDELINE_PROJECTOR_DATA: /data/projector
 
 x-gateway: &gateway
@@ -75,6 +78,18 @@ x-gateway: &gateway
     TIDELINE_INTERNAL_SECRET: *internal-secret
     TIDELINE_GATEWAY_DATA: /data/gateway
     TIDELINE_GATEWAY_PROJECTORS: projector-1:8080,projector-2:8080
+
+x-webhooks: &webhooks
+  <<: *service
+  command: [webhooks]
+  environment:
+    <<: *service-environment
+    KAFKA_USER: webhooks
+    KAFKA_PASSWORD: *webhooks-password
+    TIDELINE_INTERNAL_SECRET: *internal-secret
+    TIDELINE_WEBHOOKS_ALLOWEDNETWORKS: *allowed-networks
+    TIDELINE_WEBHOOKS_GATEWAYS: gateway-1:8080,gateway-2:8080
+    TIDELINE_WEBHOOKS_INGESTS: ingest-1:8080,ingest-2:8080
 
 services:
   broker-1:
@@ -120,6 +135,9 @@ services:
   gateway-2:
     <<: *gateway
     volumes: [gateway-2:/data]
+
+  webhooks-1: *webhooks
+  webhooks-2: *webhooks
 
   proxy:
     <<: *container
