@@ -15,6 +15,7 @@ import dev.tideline.trial.History.Publish;
 import dev.tideline.trial.History.Reading;
 import dev.tideline.trial.History.Room;
 import dev.tideline.trial.History.Say;
+import dev.tideline.trial.History.Way;
 import dev.tideline.trial.History.Write;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -70,6 +71,8 @@ final class Checker {
         history.readings().stream()
                 .filter(Reading::afterAllWrites)
                 .forEach(last -> history.readings().forEach(reading -> checker.checkAgainst(last, reading)));
+        history.sightings()
+                .forEach(reading -> reading.items().forEach(item -> checker.checkItem(reading.member(), item)));
         history.looks().forEach(checker::checkLook);
         history.refusals().forEach(refusal -> checker.report(Kind.REFUSED, refusal));
         return checker.found;
@@ -170,7 +173,9 @@ final class Checker {
 
     /** This reaches the events without ids too. The guest has no grant at the end, so what it then sees it always could. */
     private void checkAgainst(Reading last, Reading earlier) {
-        if (!earlier.afterAllWrites() && earlier.member().equals(last.member()) && earlier.way() == last.way()) {
+        if (!earlier.afterAllWrites()
+                && earlier.member().equals(last.member())
+                && (earlier.way() == Way.STREAM) == (last.way() == Way.STREAM)) {
             Set<Long> seqs = earlier.items().stream().map(Item::seq).collect(Collectors.toSet());
             last.items().stream()
                     .filter(item -> !seqs.contains(item.seq()))
@@ -193,21 +198,8 @@ final class Checker {
                 report(Kind.REORDERED, member + " got " + item + " after seq " + previous);
             }
             previous = item.seq();
-            Logged truth = logged.get(item.seq());
-            if (truth != null
-                    && !item.mark().equals(truth.type())
-                    && !item.mark().equals(Long.toString(truth.atMs()))) {
-                report(Kind.FORKED, member + " got " + item + ", and Kafka has " + truth);
-            }
-            if (!item.id().isEmpty()) {
-                Saved event = new Saved(item.seq(), item.id());
-                delivered.add(event);
-                if (!saved.containsKey(event)) {
-                    report(Kind.DOUBLED, member + " got " + item + ", which no acknowledgement accounts for");
-                } else if (!maySee(member, saved.get(event), item.askedAt(), item.receivedAt())) {
-                    report(Kind.LEAK, member + " got " + item + " of " + saved.get(event));
-                }
-            }
+            delivered.add(new Saved(item.seq(), item.id()));
+            checkItem(member, item);
         }
         // What is still visible at the end was visible whenever the follower passed it.
         saved.forEach((event, write) -> {
@@ -215,6 +207,21 @@ final class Checker {
                 report(Kind.LOST, member + " never got " + event + " of " + write);
             }
         });
+    }
+
+    private void checkItem(String member, Item item) {
+        Logged truth = logged.get(item.seq());
+        if (truth != null && !item.mark().equals(truth.type()) && !item.mark().equals(Long.toString(truth.atMs()))) {
+            report(Kind.FORKED, member + " got " + item + ", and Kafka has " + truth);
+        }
+        if (!item.id().isEmpty()) {
+            Write write = saved.get(new Saved(item.seq(), item.id()));
+            if (write == null) {
+                report(Kind.DOUBLED, member + " got " + item + ", which no acknowledgement accounts for");
+            } else if (!maySee(member, write, item.askedAt(), item.receivedAt())) {
+                report(Kind.LEAK, member + " got " + item + " of " + write);
+            }
+        }
     }
 
     private void checkLook(Look look) {

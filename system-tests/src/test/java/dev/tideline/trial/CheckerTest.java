@@ -124,6 +124,12 @@ class CheckerTest {
     }
 
     @Test
+    void catchesALeakInADeliveryThatWasRefused() {
+        history.sightings().add(new Reading(GUEST, Way.WEBHOOK, List.of(new Item(4, "e4", "a.b", 55, 56)), 0, false));
+        assertCaught(Kind.LEAK);
+    }
+
+    @Test
     void catchesAnotherMembersBusinessEvent() {
         read(GUEST, 99, 1, 6);
         assertCaught(Kind.LEAK);

@@ -25,6 +25,7 @@ class ClusterFaultTrial {
                 ClusterFaults faults = new ClusterFaults(cluster, workload, FaultLog.SEED);
                 List<Duration> outages =
                         Stream.generate(faults::failOver).limit(FAILOVERS).toList();
+                Duration webhookOutage = faults.failWebhooksOver();
                 faults.outage();
                 for (int round = 0; round < FaultLog.ROUNDS; round++) {
                     CompletableFuture.allOf(faults.lanes().stream()
@@ -34,6 +35,7 @@ class ClusterFaultTrial {
                             .join();
                 }
                 workload.finishAndCheck();
+                assertThat(webhookOutage).isLessThan(Duration.ofSeconds(15));
                 assertThat(outages).allSatisfy(outage -> assertThat(outage).isLessThan(Duration.ofSeconds(10)));
             }
         }

@@ -4,6 +4,7 @@ import static dev.tideline.trial.LocalCluster.BROKERS;
 import static dev.tideline.trial.LocalCluster.GATEWAYS;
 import static dev.tideline.trial.LocalCluster.INGESTS;
 import static dev.tideline.trial.LocalCluster.PROJECTORS;
+import static dev.tideline.trial.LocalCluster.WEBHOOKS;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -54,6 +55,18 @@ final class ClusterFaults {
         return outage;
     }
 
+    /** Kills the busier webhook service, and tells how long the other took to call every receiver. */
+    Duration failWebhooksOver() {
+        String node = announce("kill -9, no restart until deliveries resume:", cluster.activeWebhookService());
+        long killedAt = System.nanoTime();
+        cluster.kill(node);
+        workload.awaitDeliveriesSince(System.nanoTime());
+        Duration outage = Duration.ofNanos(System.nanoTime() - killedAt);
+        System.out.println("        deliveries resumed after " + outage.toMillis() + " ms");
+        recover(node);
+        return outage;
+    }
+
     /** One shuffled list for each layer. The lists run side by side, so faults of different layers overlap. */
     List<List<Runnable>> lanes() {
         Supplier<String> active = cluster::activeProjector;
@@ -94,7 +107,16 @@ final class ClusterFaults {
                         cut(oneOf(GATEWAYS), BROKERS, PROJECTOR_PAUSE),
                         cut(oneOf(GATEWAYS), PROJECTORS, briefly()),
                         cut(oneOf(INGESTS), BROKERS, BROKER_PAUSE),
-                        stepClock(oneOf(GATEWAYS))));
+                        stepClock(oneOf(GATEWAYS))),
+                lane(
+                        WEBHOOKS,
+                        kill(cluster::activeWebhookService),
+                        pause(cluster::activeWebhookService, PROJECTOR_PAUSE),
+                        pause(oneOf(WEBHOOKS), briefly()),
+                        cut(cluster::activeWebhookService, BROKERS, PROJECTOR_PAUSE),
+                        cut(oneOf(WEBHOOKS), GATEWAYS, briefly()),
+                        cut(oneOf(WEBHOOKS), INGESTS, BROKER_PAUSE),
+                        stepClock(oneOf(WEBHOOKS))));
     }
 
     private List<Runnable> lane(List<String> restarted, Runnable... others) {

@@ -36,6 +36,7 @@ final class EmbeddedServer implements AutoCloseable {
         this.data = data;
         words.add("--tideline.management.port=" + managementPort);
         words.add("--logging.config=classpath:dev/tideline/standalone/log-to-console.xml");
+        words.add("--tideline.webhooks.allowed-networks=127.0.0.1/32");
         words.addAll(List.of(settings));
         output = scratch.resolve("output");
         command = new ProcessBuilder(words).redirectErrorStream(true).redirectOutput(output.toFile());
@@ -55,7 +56,8 @@ final class EmbeddedServer implements AutoCloseable {
                 url,
                 secret,
                 1,
-                Site.readerLogin("127.0.0.1:" + kafkaPort, new DataDirectory(data).readerPassword()));
+                Site.readerLogin("127.0.0.1:" + kafkaPort, new DataDirectory(data).readerPassword()),
+                "127.0.0.1");
     }
 
     /** For the next start. */

@@ -25,7 +25,7 @@ import java.util.Set;
 final class Follower {
     static final String BUSINESS_TYPE = "trial.step";
 
-    private static final Set<String> NAMED_TYPES = Set.of(BUSINESS_TYPE, "message.created");
+    static final Set<String> NAMED_TYPES = Set.of(BUSINESS_TYPE, "message.created");
     private static final Duration MAX_SILENCE = Duration.ofSeconds(3);
 
     private final Tenant tenant;

@@ -5,10 +5,11 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** What the clients of one tenant did and saw. Times are {@link System#nanoTime}. {@code conflicts} has the {@code after_seq} of each refused condition. */
+/** What the clients of one tenant did and saw. Times are {@link System#nanoTime}. {@code conflicts} has the {@code after_seq} of each refused condition. {@code sightings} has all that receivers were sent, repeats and refused deliveries too. */
 record History(
         Queue<Write> writes,
         Queue<Reading> readings,
+        Queue<Reading> sightings,
         Queue<Look> looks,
         Queue<Long> conflicts,
         Queue<Logged> topic,
@@ -24,6 +25,7 @@ record History(
 
     History() {
         this(
+                new ConcurrentLinkedQueue<>(),
                 new ConcurrentLinkedQueue<>(),
                 new ConcurrentLinkedQueue<>(),
                 new ConcurrentLinkedQueue<>(),
@@ -81,7 +83,8 @@ record History(
 
     enum Way {
         FEED,
-        STREAM
+        STREAM,
+        WEBHOOK
     }
 
     record Counts(int unread, int mentions) {}

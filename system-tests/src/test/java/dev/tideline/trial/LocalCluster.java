@@ -29,6 +29,7 @@ final class LocalCluster implements AutoCloseable {
     static final List<String> PROJECTORS = List.of("projector-1", "projector-2");
     static final List<String> INGESTS = List.of("ingest-1", "ingest-2");
     static final List<String> GATEWAYS = List.of("gateway-1", "gateway-2");
+    static final List<String> WEBHOOKS = List.of("webhooks-1", "webhooks-2");
     static final String PROXY = "proxy";
 
     private static final int METRICS_PORT_OFFSET = 100;
@@ -78,7 +79,8 @@ final class LocalCluster implements AutoCloseable {
                 withProxy(GATEWAYS),
                 secrets.getProperty("TIDELINE_AUTH_SECRET"),
                 PARTITIONS,
-                reader());
+                reader(),
+                Network.OWN_HOST);
     }
 
     /** The settings of a Kafka client that may read the events topic. */
@@ -128,12 +130,12 @@ final class LocalCluster implements AutoCloseable {
 
     /** The one that owns more partitions. */
     String activeProjector() {
-        return PROJECTORS.stream()
-                .max(comparingDouble(node -> Commands.metric(
-                        addresses.get(node).getHost(),
-                        addresses.get(node).getPort() + METRICS_PORT_OFFSET,
-                        "tideline_projector_partitions")))
-                .orElseThrow();
+        return greatest(PROJECTORS, "tideline_projector_partitions");
+    }
+
+    /** The one that serves more webhooks. */
+    String activeWebhookService() {
+        return greatest(WEBHOOKS, "tideline_webhooks_served");
     }
 
     /** Three replicas outlive one broker at a time, so the next fault waits for this. */
@@ -159,6 +161,13 @@ final class LocalCluster implements AutoCloseable {
                 .get(Topics.EVENTS);
     }
 
+    private String greatest(List<String> nodes, String metric) {
+        return nodes.stream()
+                .max(comparingDouble(node -> Commands.metric(
+                        addresses.get(node).getHost(), addresses.get(node).getPort() + METRICS_PORT_OFFSET, metric)))
+                .orElseThrow();
+    }
+
     private List<URI> withProxy(List<String> nodes) {
         return Stream.concat(nodes.stream(), Stream.of(PROXY))
                 .map(addresses::get)
@@ -174,6 +183,7 @@ final class LocalCluster implements AutoCloseable {
         command.environment().put("TIDELINE_CLUSTER_NETNS", Network.NAME);
         command.environment().put("TIDELINE_CLUSTER_SUBNET", Network.SUBNET);
         command.environment().put("TIDELINE_LOG_ERASEWITHIN", FaultLog.ERASE_WITHIN.toSeconds() + "s");
+        command.environment().put("TIDELINE_WEBHOOKS_ALLOWEDNETWORKS", Network.OWN_HOST);
         return Commands.run(command);
     }
 }

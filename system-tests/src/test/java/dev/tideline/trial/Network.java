@@ -12,6 +12,7 @@ final class Network implements AutoCloseable {
     /** From the range that is set aside for tests of networks. */
     static final String SUBNET = "198.18.77";
 
+    static final String OWN_HOST = SUBNET + ".1";
     static final String NAME = "tideline" + ProcessHandle.current().pid() % 100_000;
 
     private static final String NOBODY = "02:00:00:00:00:00";
@@ -23,7 +24,7 @@ final class Network implements AutoCloseable {
                 .as("routes to %s.0/24", SUBNET)
                 .isEmpty();
         Commands.run("ip", "link", "add", NAME, "up", "type", "bridge");
-        Commands.run("ip", "address", "add", SUBNET + ".1/24", "dev", NAME);
+        Commands.run("ip", "address", "add", OWN_HOST + "/24", "dev", NAME);
     }
 
     void add(String node, String host) {

@@ -9,8 +9,10 @@ import java.util.Properties;
  * Where a trial's clients may write and read. Each request goes to one address of its list, at random.
  *
  * @param kafka the login of a direct consumer
+ * @param receiverHost the trial's own address, which is the only one that webhooks are allowed
  */
-record Site(List<URI> ingests, List<URI> gateways, String secret, int partitions, Properties kafka) {
+record Site(
+        List<URI> ingests, List<URI> gateways, String secret, int partitions, Properties kafka, String receiverHost) {
     static Properties readerLogin(String brokers, String password) {
         Properties settings = new Properties();
         settings.put("bootstrap.servers", brokers);

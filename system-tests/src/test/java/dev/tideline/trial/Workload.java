@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -34,7 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 
-/** Writers, subscribers, feed readers, snapshot takers and a direct consumer, on tenants that cover every partition. */
+/** Writers, subscribers, feed readers, webhooks, snapshot takers and a direct consumer, on tenants that cover every partition. */
 final class Workload implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -42,6 +43,7 @@ final class Workload implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<CompletableFuture<Void>> writers = new ArrayList<>();
     private final List<CompletableFuture<Void>> followers = new ArrayList<>();
+    private final Map<Receiver, Tenant> receivers = new HashMap<>();
     private final Duration pace;
     private final DirectConsumer direct;
     private final long startedAt = System.nanoTime();
@@ -55,6 +57,11 @@ final class Workload implements AutoCloseable {
         seeds = new Random(seed);
         for (int number = 0; number < Math.max(2, site.partitions()); number++) {
             tenants.add(new Tenant(tenantOn(number % site.partitions(), site), site, seeds.nextLong()));
+        }
+        for (Tenant tenant : tenants) {
+            for (String member : List.of(History.INSIDER, History.GUEST)) {
+                receivers.put(new Receiver(tenant, member, site.receiverHost(), new Random(seeds.nextLong())), tenant);
+            }
         }
         direct = new DirectConsumer(site, tenants);
         tenants.forEach(this::startClients);
@@ -100,6 +107,12 @@ final class Workload implements AutoCloseable {
                         .allMatch(tenant -> tenant.history.looks().stream().anyMatch(look -> look.askedAt() > time)));
     }
 
+    void awaitDeliveriesSince(long time) {
+        await("a delivery to each receiver")
+                .atMost(PATIENCE)
+                .until(() -> receivers.keySet().stream().allMatch(receiver -> receiver.lastArrival() > time));
+    }
+
     /** Lets the writes under way finish and the followers reach the end, then checks all that was recorded. */
     void finishAndCheck() {
         writing = false;
@@ -119,6 +132,12 @@ final class Workload implements AutoCloseable {
         // These start afresh, so that a loss shows even where the others had read the event before it was lost.
         tenants.forEach(this::follow);
         awaitAll("the followers", followers);
+        receivers.forEach((receiver, tenant) -> {
+            await("a webhook of " + tenant.id)
+                    .atMost(PATIENCE)
+                    .until(() -> !receiver.isBehind(tenant.history.lastSeq()));
+            receiver.finish();
+        });
         try {
             await().atMost(PATIENCE).until(direct::hasAll);
         } catch (ConditionTimeoutException e) {
@@ -134,6 +153,12 @@ final class Workload implements AutoCloseable {
                         .mapToInt(reading -> reading.items().size())
                         .sum()),
                 sum(tenant -> tenant.history.looks().size()));
+        System.out.printf(
+                "Receivers were sent %d items, and took %d of them again%n",
+                sum(tenant -> tenant.history.sightings().stream()
+                        .mapToInt(reading -> reading.items().size())
+                        .sum()),
+                receivers.keySet().stream().mapToInt(Receiver::repeats).sum());
         tenants.forEach(
                 tenant -> assertThat(Checker.check(tenant.history).stream().limit(20))
                         .as(tenant.id)
@@ -144,6 +169,7 @@ final class Workload implements AutoCloseable {
     public void close() {
         threads.shutdownNow();
         direct.close();
+        receivers.keySet().forEach(Receiver::close);
     }
 
     private void startClients(Tenant tenant) {
