@@ -19,12 +19,13 @@ class StockClientsOutsideIT {
     static Path scratch;
 
     private static Path certificate;
+    private static Path key;
     private static TestServer secure;
 
     @BeforeAll
     static void startWithTls() throws Exception {
         certificate = scratch.resolve("cert.pem");
-        Path key = scratch.resolve("key.pem");
+        key = scratch.resolve("key.pem");
         run(new ProcessBuilder(
                 "openssl",
                 "req",
@@ -41,7 +42,10 @@ class StockClientsOutsideIT {
                 "-out",
                 certificate.toString()));
         secure = new TestServer(
-                        "--server.ssl.certificate=" + certificate, "--server.ssl.certificate-private-key=" + key)
+                        "--server.ssl.certificate=" + certificate,
+                        "--server.ssl.certificate-private-key=" + key,
+                        "--tideline.webhooks.allowed-networks=127.0.0.1/32",
+                        "--tideline.webhooks.receiver-certificates=" + certificate)
                 .start();
     }
 
@@ -51,16 +55,23 @@ class StockClientsOutsideIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"connect", "command-line", "event-source", "mcp", "openapi"})
+    @ValueSource(strings = {"connect", "command-line", "event-source", "mcp", "openapi", "webhooks"})
     void worksUnmodified(String client) throws Exception {
         ProcessBuilder node = new ProcessBuilder("node", "src/test/node/doors/" + client + ".test.js");
         node.environment()
                 .putAll(Map.of(
-                        "TIDELINE_URL", TestServer.shared().url(),
-                        "TIDELINE_TLS_URL", secure.url().replace("http:", "https:"),
-                        "TIDELINE_AUTH_SECRET", TestServer.SECRET,
-                        "TIDELINE_CERTIFICATE", certificate.toString(),
-                        "NODE_EXTRA_CA_CERTS", certificate.toString()));
+                        "TIDELINE_URL",
+                        TestServer.shared().url(),
+                        "TIDELINE_TLS_URL",
+                        secure.url().replace("http:", "https:"),
+                        "TIDELINE_AUTH_SECRET",
+                        TestServer.SECRET,
+                        "TIDELINE_CERTIFICATE",
+                        certificate.toString(),
+                        "TIDELINE_PRIVATE_KEY",
+                        key.toString(),
+                        "NODE_EXTRA_CA_CERTS",
+                        certificate.toString()));
         run(node);
     }
 
