@@ -13,7 +13,9 @@ final class Network implements AutoCloseable {
     static final String SUBNET = "198.18.77";
 
     static final String OWN_HOST = SUBNET + ".1";
-    static final String NAME = "tideline" + ProcessHandle.current().pid() % 100_000;
+
+    /** With a node's number it names a link, which may have 15 characters. */
+    static final String NAME = "tide" + ProcessHandle.current().pid() % 100_000;
 
     private static final String NOBODY = "02:00:00:00:00:00";
 

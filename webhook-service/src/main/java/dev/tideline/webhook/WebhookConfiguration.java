@@ -7,6 +7,7 @@ import dev.tideline.kafka.Topics;
 import dev.tideline.transport.TransportConfiguration;
 import dev.tideline.transport.capacity.Capacity;
 import dev.tideline.transport.capacity.SharedBudget;
+import dev.tideline.transport.capacity.Turns;
 import dev.tideline.transport.webhook.WebhookFeeds;
 import dev.tideline.transport.webhook.WebhookReports;
 import dev.tideline.transport.webhook.WebhookSettings;
@@ -36,6 +37,8 @@ import reactor.netty.resources.LoopResources;
 @Import({TransportConfiguration.class, KafkaConfiguration.class})
 @EnableConfigurationProperties(WebhookSettings.class)
 public class WebhookConfiguration {
+    private static final int READS_AT_ONCE = 64;
+
     /** Threads of its own, so that inside {@code up} no receiver's handshake holds a call up. */
     @Bean(destroyMethod = "")
     LoopResources deliveryLoops() {
@@ -67,7 +70,14 @@ public class WebhookConfiguration {
         SharedBudget memory = new SharedBudget("memory for deliveries", () -> Capacity.heapBytes() / 10);
         memory.register("deliveries", meters);
         return new Surroundings(
-                feeds, reports, receivers, memory, membership::isSure, clock, new DeliveryMeters(meters));
+                feeds,
+                reports,
+                receivers,
+                memory,
+                new Turns(READS_AT_ONCE),
+                membership::isSure,
+                clock,
+                new DeliveryMeters(meters));
     }
 
     @Bean

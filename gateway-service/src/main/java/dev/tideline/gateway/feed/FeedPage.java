@@ -121,6 +121,7 @@ final class FeedPage implements Scan.Sink {
                         json.toBuffer().array(), OPENING.length(), json.size() - OPENING.length()))
                 .setCount(count)
                 .setNextCursor(Objects.requireNonNullElse(next, head).toString())
+                .setHasMore(more)
                 .setCursorExpired(expired);
         if (count > 0) {
             page.setFirstId(new EventId(head.epoch(), firstSeq).toString())

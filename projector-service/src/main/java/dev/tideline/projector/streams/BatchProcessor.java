@@ -83,6 +83,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
         private CompletableFuture<Void> handover;
         private boolean uncommitted;
         private long uncommittedSinceNanos;
+        private long hurriedAtNanos = System.nanoTime();
 
         Task(int partition, KeyValueStore<byte[], byte[]> logged) {
             this.partition = partition;
@@ -116,7 +117,7 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
                 uncommitted = true;
                 uncommittedSinceNanos = System.nanoTime();
             }
-            if (newEpoch || !notices.isEmpty() || !tenure.isOpen() || isCommitOverdue()) {
+            if (newEpoch || (!notices.isEmpty() && mayHurry()) || !tenure.isOpen() || isCommitOverdue()) {
                 context().commit();
             }
             sweeps.noteWork();
@@ -137,6 +138,14 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
                     handover = ownBatches.append(partition, tenure.handover());
                 }
             }
+        }
+
+        /** A notice leaves only with a commit. But no tenant may force one for each batch. */
+        private boolean mayHurry() {
+            long nowNanos = System.nanoTime();
+            boolean rested = nowNanos - hurriedAtNanos > StreamsSettings.COMMIT_EVERY.toNanos() / 4;
+            hurriedAtNanos = rested ? nowNanos : hurriedAtNanos;
+            return rested;
         }
 
         /** Streams commits by the wall clock, and so not at all for as long as that has been set back. */

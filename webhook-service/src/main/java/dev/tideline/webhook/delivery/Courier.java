@@ -44,6 +44,9 @@ final class Courier {
     private StoredWebhook webhook;
     private State state = State.RESTING;
 
+    /** The last page reached the head, so the next read may be a long poll. */
+    private boolean caughtUp;
+
     /** Whatever the state waits for. */
     private Disposable awaited = Disposables.disposed();
 
@@ -121,10 +124,7 @@ final class Courier {
                 Math.min(retry.getWaitMs(), retry.getDueAtMs() - around.clock().millis());
         state = State.RESTING;
         if (progress.getTestsDone() < webhook.getTestsWanted() && !webhook.getMemberRemoved()) {
-            post(
-                    Delivery.test(tenant, webhook, progress.getTestsDone()),
-                    WebhookPage.getDefaultInstance(),
-                    result -> journal.noteTest());
+            test(progress.getTestsDone(), webhook.getTestsWanted());
         } else if (webhook.getShown().getStatus() == WebhookStatus.WEBHOOK_STATUS_ACTIVE && !journal.isDisabling()) {
             if (waitMs > 0) {
                 rest(Duration.ofMillis(waitMs), this::read);
@@ -132,6 +132,14 @@ final class Courier {
                 read();
             }
         }
+    }
+
+    /** One that gets no answer stands for all that were wanted by then, or they could hold deliveries up for hours. */
+    private void test(long done, long wanted) {
+        post(
+                Delivery.test(tenant, webhook, done),
+                WebhookPage.getDefaultInstance(),
+                result -> journal.noteTests(result.status() == 0 ? wanted : done + 1));
     }
 
     private void read() {
@@ -143,16 +151,18 @@ final class Courier {
                 .setChangedSeq(webhook.getChangedSeq())
                 .setAfter(after)
                 .setFromOldest(expiryToldAt != null)
-                .setWait(expiryToldAt == null && !journal.progress().hasRetry())
+                .setWait(caughtUp && expiryToldAt == null && !journal.progress().hasRetry())
                 .build();
         state = State.READING;
-        awaited = Mono.defer(() -> around.feeds().read(read))
-                .publishOn(thread)
+        caughtUp = false;
+        Mono<WebhookPage> reading = Mono.defer(() -> around.feeds().read(read)).publishOn(thread);
+        awaited = (read.getWait() ? reading : around.backlogs().take(tenant, reading))
                 .subscribe(page -> deliver(after, page), this::readFailed);
     }
 
     private void readFailed(Throwable failure) {
-        if (failure instanceof Refusal refusal && refusal.code().httpStatus() < Code.RESOURCE_EXHAUSTED.httpStatus()) {
+        if (failure instanceof Refusal refusal
+                && (refusal.code() == Code.ABORTED || refusal.code() == Code.NOT_FOUND)) {
             onStale.run();
         } else {
             around.meters().recordSetback();
@@ -161,6 +171,7 @@ final class Courier {
     }
 
     private void deliver(String after, WebhookPage page) {
+        caughtUp = !page.getHasMore();
         if (page.getCount() == 0 && !page.getCursorExpired()) {
             journal.forgetFailures();
             moveTo(page.getNextCursor());
@@ -193,13 +204,12 @@ final class Courier {
     }
 
     private void post(Delivery delivery, WebhookPage about, Consumer<Result> settle) {
-        SharedBudget.Lease memory = around.memory().lease(tenant);
         long bytes = REQUEST_BYTES + (long) delivery.body().length;
-        if (!around.entitled().getAsBoolean() || !around.memory().hasRoom(tenant, bytes)) {
-            around.meters().recordSetback();
-            rest(PAUSE_AFTER_SETBACK, this::goOn);
+        if (!mayPost(bytes)) {
+            awaitLeaveToPost(bytes);
             return;
         }
+        SharedBudget.Lease memory = around.memory().lease(tenant);
         memory.set(bytes);
         long startMs = around.clock().millis();
         long startNanos = System.nanoTime();
@@ -209,7 +219,8 @@ final class Courier {
                 .post(delivery)
                 .takeUntilOther(abandon.asMono())
                 .defaultIfEmpty(Result.ABANDONED)
-                .doFinally(signal -> memory.close())
+                .doOnTerminate(memory::close)
+                .doOnCancel(memory::close)
                 .publishOn(thread)
                 .subscribe(result -> {
                     WebhookAttempt attempt = WebhookAttempt.newBuilder()
@@ -226,6 +237,28 @@ final class Courier {
                     settle.accept(result);
                     goOn();
                 });
+    }
+
+    /** A retry is refused sooner, so that receivers which hang leave room for those that answer. */
+    private boolean mayPost(long bytes) {
+        SharedBudget memory = around.memory();
+        return around.entitled().getAsBoolean()
+                && (journal.progress().hasRetry()
+                        ? memory.hasRoomToLast(tenant, bytes)
+                        : memory.hasRoom(tenant, bytes));
+    }
+
+    /** The page is let go, and read again afterwards. */
+    private void awaitLeaveToPost(long bytes) {
+        around.meters().recordSetback();
+        caughtUp = false;
+        rest(PAUSE_AFTER_SETBACK, () -> {
+            if (mayPost(bytes)) {
+                goOn();
+            } else {
+                awaitLeaveToPost(bytes);
+            }
+        });
     }
 
     private void moveTo(String cursor) {

@@ -52,8 +52,8 @@ final class Journal {
         set(progress.toBuilder().setRetry(retry));
     }
 
-    void noteTest() {
-        set(progress.toBuilder().setTestsDone(progress.getTestsDone() + 1));
+    void noteTests(long done) {
+        set(progress.toBuilder().setTestsDone(done));
     }
 
     void noteAttempt(WebhookAttempt attempt) {

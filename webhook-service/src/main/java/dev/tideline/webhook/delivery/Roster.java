@@ -7,6 +7,8 @@ import dev.tideline.internal.WebhookRoster;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,6 +20,9 @@ public final class Roster {
     private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
     private static final Duration REPORT_EVERY = Duration.ofMillis(700);
     private static final Duration PAUSE_AFTER_SETBACK = Duration.ofMillis(500);
+
+    /** Ingest has given up on a report by then. */
+    private static final Duration LATEST_ARRIVAL = Duration.ofSeconds(30);
 
     private final String tenant;
     private final Surroundings around;
@@ -79,7 +84,7 @@ public final class Roster {
     public Mono<Void> handOver() {
         return Mono.defer(() -> {
                     couriers.values().stream().map(Courier::journal).forEach(Journal::noteNews);
-                    Mono<Void> last = closed ? Mono.empty() : report();
+                    Mono<Void> last = closed || couriers.isEmpty() ? Mono.empty() : report();
                     end();
                     return last;
                 })
@@ -127,6 +132,9 @@ public final class Roster {
     }
 
     private Mono<Void> report() {
+        if (!around.entitled().getAsBoolean()) {
+            return Mono.error(Code.UNAVAILABLE.because("another instance may be further by now"));
+        }
         Map<Journal, WebhookReport.Entry> news = new HashMap<>();
         couriers.values().forEach(courier -> courier.takeNews().ifPresent(entry -> news.put(courier.journal(), entry)));
         return news.isEmpty()
@@ -138,6 +146,15 @@ public final class Roster {
                                 .build())
                         .publishOn(thread)
                         .doOnSuccess(nothing -> news.forEach(Journal::reported))
-                        .doOnError(failure -> news.keySet().forEach(Journal::noteNews));
+                        .doOnError(failure -> {
+                            Set<Journal> journals = Set.copyOf(news.keySet());
+                            journals.forEach(Journal::noteNews);
+                            // It may yet be applied, on top of the next one. That would only bring repeats, and is
+                            // mended then.
+                            var unused = thread.schedule(
+                                    () -> journals.forEach(Journal::noteNews),
+                                    LATEST_ARRIVAL.toMillis(),
+                                    TimeUnit.MILLISECONDS);
+                        });
     }
 }

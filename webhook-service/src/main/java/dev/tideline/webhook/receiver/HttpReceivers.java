@@ -5,6 +5,7 @@ import dev.tideline.domain.webhook.ReceiverUrls;
 import dev.tideline.transport.webhook.WebhookSettings;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import java.net.URI;
 import java.nio.file.Path;
@@ -28,6 +29,9 @@ import reactor.netty.tcp.SslProvider.GenericSslContextSpec;
 /** Posts deliveries. It follows no redirect and uses no proxy, so each address that it dials passes the {@link DialGuard}. */
 public final class HttpReceivers implements Receivers, AutoCloseable {
     public static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    /** It leaves time for the host's next address. */
+    private static final Duration TIME_TO_CONNECT = Duration.ofSeconds(5);
 
     /** A longer body is not waited for. It costs the connection, and the status still counts. */
     private static final int MAX_BODY_BYTES = 16 * 1024;
@@ -58,6 +62,7 @@ public final class HttpReceivers implements Receivers, AutoCloseable {
         AddressRule rule = settings.addressRule();
         HttpClient base = HttpClient.create(connections)
                 .runOn(loops)
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) TIME_TO_CONNECT.toMillis())
                 .httpResponseDecoder(decoder -> decoder.maxHeaderSize(MAX_HEADER_BYTES));
         plain = guarded(base, new DialGuard(rule, false));
         Path certificates = settings.receiverCertificates();

@@ -65,7 +65,7 @@ public record Result(int status, String error, Duration retryAfter) {
                 Stream.iterate(failure, Objects::nonNull, Throwable::getCause).toList();
         Predicate<Class<? extends Throwable>> any = kind -> causes.stream().anyMatch(kind::isInstance);
         if (any.test(DialGuard.Forbidden.class)) {
-            return "the host's address is not public, and not in " + AddressRule.SETTING;
+            return "the URL is not https to a public address, and its address is not in " + AddressRule.SETTING;
         }
         if (any.test(UnknownHostException.class)) {
             return "the host name was not found";

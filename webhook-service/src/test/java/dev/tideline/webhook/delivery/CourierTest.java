@@ -7,6 +7,7 @@ import dev.tideline.internal.WebhookReport;
 import dev.tideline.transport.capacity.SharedBudget;
 import dev.tideline.v1.WebhookAttempt;
 import dev.tideline.v1.WebhookStatus;
+import dev.tideline.webhook.receiver.Result;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -175,6 +176,7 @@ class CourierTest {
         stage.answer(200);
         stage.pass(MINUTE_MS);
         assertThat(stage.requests).hasSize(1);
+        assertThat(stage.reports).isEmpty();
         stage.entitled = true;
         stage.pass(1000);
         assertThat(stage.said()).containsExactly("[1, 2]", "[3]");
@@ -185,8 +187,10 @@ class CourierTest {
         try (SharedBudget.Lease others = stage.memory.lease("acme")) {
             others.set(830 * 1024);
             stage.answer(200);
+            int reads = stage.reads;
             stage.pass(MINUTE_MS);
             assertThat(stage.requests).hasSize(1);
+            assertThat(stage.reads).isEqualTo(reads);
         }
         stage.pass(1000);
         assertThat(stage.requests).hasSize(2);
@@ -208,6 +212,36 @@ class CourierTest {
                                 .map(WebhookAttempt::getHttpStatus)
                                 .toList())
                 .containsExactly("2[200]", "3[201]");
+    }
+
+    @Test
+    void aRetryLeavesRoomForWebhooksThatWork() {
+        try (SharedBudget.Lease others = stage.memory.lease("acme")) {
+            others.set(760 * 1024);
+            stage.answer(200);
+            stage.answer(500);
+            stage.pass(MINUTE_MS);
+            assertThat(stage.said()).containsExactly("[1, 2]", "[3]");
+        }
+    }
+
+    @Test
+    void aTenantWithNoRoomForLongPollsStillGetsItsDeliveries() {
+        stage.takesLongPolls = false;
+        stage.answer(200);
+        stage.answer(200);
+        stage.publish(1);
+        stage.pass(1000);
+        assertThat(stage.said()).containsExactly("[1, 2]", "[3]", "[4]");
+    }
+
+    @Test
+    void aTestThatGetsNoAnswerStandsForThoseBehindIt() {
+        stage.change(webhook -> webhook.setTestsWanted(1000));
+        stage.answer(200);
+        var unused = stage.last().answer().tryEmitValue(Result.ABANDONED);
+        stage.pass(1);
+        assertThat(stage.said()).containsExactly("[1, 2]", "[]", "[3]");
     }
 
     private WebhookReport.Entry lastReport() {

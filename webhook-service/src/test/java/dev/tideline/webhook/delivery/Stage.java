@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import dev.tideline.domain.failure.Code;
+import dev.tideline.domain.failure.Refusal;
 import dev.tideline.internal.StoredWebhook;
 import dev.tideline.internal.WebhookPage;
 import dev.tideline.internal.WebhookProgress;
@@ -12,6 +13,7 @@ import dev.tideline.internal.WebhookRead;
 import dev.tideline.internal.WebhookReport;
 import dev.tideline.internal.WebhookRoster;
 import dev.tideline.transport.capacity.SharedBudget;
+import dev.tideline.transport.capacity.Turns;
 import dev.tideline.transport.webhook.WebhookFeeds;
 import dev.tideline.transport.webhook.WebhookReports;
 import dev.tideline.v1.Webhook;
@@ -54,6 +56,7 @@ final class Stage implements WebhookFeeds, WebhookReports, Receivers {
                     this,
                     this,
                     memory,
+                    new Turns(2),
                     this::isEntitled,
                     new VirtualClock(),
                     new DeliveryMeters(new SimpleMeterRegistry())),
@@ -62,6 +65,8 @@ final class Stage implements WebhookFeeds, WebhookReports, Receivers {
     boolean entitled = true;
     boolean takesReports = true;
     boolean deleted;
+    boolean takesLongPolls = true;
+    int reads;
     int oldestKept = 1;
     private int head;
     private Sinks.Empty<Void> news = Sinks.empty();
@@ -155,6 +160,10 @@ final class Stage implements WebhookFeeds, WebhookReports, Receivers {
 
     @Override
     public Mono<WebhookPage> read(WebhookRead read) {
+        reads++;
+        if (read.getWait() && !takesLongPolls) {
+            return Mono.error(Refusal.overloaded("too many streams", 1));
+        }
         if (deleted || read.getChangedSeq() != webhook.getChangedSeq()) {
             return Mono.error(Code.ABORTED.because("changed"));
         }
@@ -175,6 +184,7 @@ final class Stage implements WebhookFeeds, WebhookReports, Receivers {
                 : Mono.just(WebhookPage.newBuilder()
                         .setItems(ByteString.copyFromUtf8(items.toString()))
                         .setCount(items.size())
+                        .setHasMore(first + items.size() <= head)
                         .setNextCursor("" + (first + items.size() - 1))
                         .build());
     }
