@@ -21,10 +21,8 @@ import dev.tideline.webhook.receiver.Receivers;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.EventLoopGroup;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -40,18 +38,10 @@ public class WebhookConfiguration {
     private static final int READS_AT_ONCE = 64;
 
     /** Threads of its own, so that inside {@code up} no receiver's handshake holds a call up. */
-    @Bean(destroyMethod = "")
+    @Bean(destroyMethod = "dispose")
     LoopResources deliveryLoops() {
         return LoopResources.create(
                 "tideline-webhooks", Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
-    }
-
-    @Bean
-    DisposableBean deliveryLoopsCloser(LoopResources deliveryLoops) {
-        return () -> {
-            var unused =
-                    deliveryLoops.disposeLater(Duration.ZERO, Duration.ZERO).subscribe();
-        };
     }
 
     @Bean
