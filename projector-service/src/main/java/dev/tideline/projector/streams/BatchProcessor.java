@@ -7,6 +7,7 @@ import dev.tideline.domain.event.EventId;
 import dev.tideline.domain.failure.SetupProblem;
 import dev.tideline.domain.wire.Wire;
 import dev.tideline.internal.OperationBatch;
+import dev.tideline.internal.Reply;
 import dev.tideline.kafka.Topics;
 import dev.tideline.projector.engine.Engine;
 import dev.tideline.projector.engine.WebhookNotices;
@@ -117,7 +118,10 @@ final class BatchProcessor extends ContextualProcessor<byte[], byte[], byte[], O
                 uncommitted = true;
                 uncommittedSinceNanos = System.nanoTime();
             }
-            if (newEpoch || (!notices.isEmpty() && mayHurry()) || !tenure.isOpen() || isCommitOverdue()) {
+            // A batch that used up its budget has written many rows, and the next would wait for a commit of several
+            // such.
+            boolean full = outcome.replies().stream().anyMatch(Reply::getDeferred);
+            if (newEpoch || full || (!notices.isEmpty() && mayHurry()) || !tenure.isOpen() || isCommitOverdue()) {
                 context().commit();
             }
             sweeps.noteWork();
