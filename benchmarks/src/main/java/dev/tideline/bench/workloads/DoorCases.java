@@ -30,12 +30,12 @@ final class DoorCases {
                         stage -> member(stage).with("Accept-Encoding", "gzip").call(listMessages(stage))),
                 events("SSE feed, 1000", "/v1/events/stream", "\"caught_up\":true"),
                 events("SSE Subscribe, 1000", "/v1/subscribe?changes=*&skip_presence=true", "\"caughtUp\":true"),
-                tool("MCP events.list, 1", "events.list", DoorCases::published, stage -> "{\"limit\":1}"),
-                tool("MCP events.list, 200", "events.list", DoorCases::published, stage -> "{\"limit\":200}"),
-                tool("MCP state.get", "state.get", stage -> {}, stage -> "{}"),
+                tool("MCP events_list, 1", "events.list", DoorCases::published, stage -> "{\"limit\":1}"),
+                tool("MCP events_list, 200", "events.list", DoorCases::published, stage -> "{\"limit\":200}"),
+                tool("MCP state_get", "state.get", stage -> {}, stage -> "{}"),
                 tool(
-                        "MCP messages.list, 200",
-                        "messages.list",
+                        "MCP messages_list, 200",
+                        "messages_list",
                         stage -> stage.messages(200),
                         stage -> "{\"channelId\":\"" + stage.channel + "\",\"limit\":200}"),
                 read("Emoji list, 100", stage -> {
