@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,43 +41,50 @@ public final class Block {
     private final ByteBuffer bytes;
     private final int[] starts = new int[SIZE];
     private final int[] frames = new int[SIZE];
-    private final @Nullable Route[] routes = new Route[SIZE];
-    /** For each slot, the one whose entry spells its route out. */
-    private final byte[] routeSlots = new byte[SIZE];
 
-    /** A bit for each slot whose route is not that of the slot before. */
-    private final long runStarts;
+    /** Each route once, and for each a bit for every slot that has it. A reader who sees little touches only these. */
+    private final Route[] routes;
+
+    private final long[] slotsByRoute;
+
+    /** Each slot's index among the routes. */
+    private final byte[] routeIndexes = new byte[SIZE];
+
+    private final long filledSlots;
 
     private final long wideSlots;
     private final int weight;
 
-    @SuppressWarnings("ReferenceEquality") // Equal routes that are not shared merely make two runs.
     Block(long number, byte[] encoded, Function<ByteString, Route> routeOf) {
         firstSeq = number << SHIFT;
         bytes = ByteBuffer.wrap(encoded);
         int decodedBytes = 0;
         long wide = 0;
+        long filled = 0;
+        List<Route> distinct = new ArrayList<>();
         for (int at = 0;
                 at < encoded.length;
                 at += HEADER + Math.max(0, bytes.getInt(at + ROUTE_LENGTH)) + bytes.getInt(at + REST_LENGTH)) {
             int routeLength = bytes.getInt(at + ROUTE_LENGTH);
-            byte routeSlot = routeLength < 0 ? (byte) ~routeLength : encoded[at];
             if (routeLength >= 0) {
-                routes[routeSlot] = routeOf.apply(ByteString.copyFrom(encoded, at + HEADER, routeLength));
+                routeIndexes[encoded[at]] =
+                        indexIn(distinct, routeOf.apply(ByteString.copyFrom(encoded, at + HEADER, routeLength)));
                 decodedBytes += 300 + routeLength;
+            } else {
+                routeIndexes[encoded[at]] = routeIndexes[~routeLength];
             }
             starts[encoded[at]] = at;
             frames[encoded[at]] = at + HEADER + Math.max(0, routeLength);
-            routes[encoded[at]] = routes[routeSlot];
-            routeSlots[encoded[at]] = routeSlot;
+            filled |= 1L << encoded[at];
             wide |= bytes.getInt(at + REST_LENGTH) == 0 ? 1L << encoded[at] : 0;
         }
         wideSlots = wide;
-        long changes = 1;
-        for (int slot = 1; slot < SIZE; slot++) {
-            changes |= routes[slot] == routes[slot - 1] ? 0 : 1L << slot;
+        filledSlots = filled;
+        routes = distinct.toArray(Route[]::new);
+        slotsByRoute = new long[routes.length];
+        for (long left = filled; left != 0; left &= left - 1) {
+            slotsByRoute[routeIndex(Long.numberOfTrailingZeros(left))] |= Long.lowestOneBit(left);
         }
-        runStarts = changes;
         weight = 1000 + encoded.length + decodedBytes;
     }
 
@@ -120,20 +128,18 @@ public final class Block {
 
     /** Null where the block has no event. */
     public @Nullable Route route(int slot) {
-        return routes[slot];
+        return (filledSlots >>> slot & 1) == 0 ? null : routes[routeIndex(slot)];
     }
 
-    /** Events for which this is the same have the same route. */
-    int routeSlot(int slot) {
-        return routeSlots[slot];
-    }
-
-    /** The furthest slot in a direction that the route of this one is sure to reach. */
-    int runEnd(int slot, int direction) {
-        long upToSlot = -1L >>> (SIZE - 1 - slot);
-        return direction > 0
-                ? Long.numberOfTrailingZeros(runStarts & ~upToSlot) - 1
-                : SIZE - 1 - Long.numberOfLeadingZeros(runStarts & upToSlot);
+    /** A bit for each of the wanted slots whose event is at or after the seq that {@code startOf} gives for its route. */
+    long select(long wanted, ToLongFunction<Route> startOf) {
+        long selected = 0;
+        for (int index = 0; index < routes.length; index++) {
+            long slots = slotsByRoute[index] & wanted;
+            long skipped = slots == 0 ? SIZE : Math.max(0, startOf.applyAsLong(routes[index]) - firstSeq);
+            selected |= skipped < SIZE ? slots & (-1L << skipped) : 0;
+        }
+        return selected;
     }
 
     boolean isWide(int slot) {
@@ -182,7 +188,7 @@ public final class Block {
     List<Entry> entries() {
         List<Entry> entries = new ArrayList<>();
         for (int slot = 0; slot < SIZE; slot++) {
-            Route route = routes[slot];
+            Route route = route(slot);
             if (route != null) {
                 entries.add(new Entry(
                         route,
@@ -193,6 +199,21 @@ public final class Block {
             }
         }
         return entries;
+    }
+
+    private int routeIndex(int slot) {
+        return Byte.toUnsignedInt(routeIndexes[slot]);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Equal routes that are not shared are merely judged twice.
+    private static byte indexIn(List<Route> routes, Route route) {
+        for (int index = routes.size() - 1; index >= 0; index--) {
+            if (routes.get(index) == route) {
+                return (byte) index;
+            }
+        }
+        routes.add(route);
+        return (byte) (routes.size() - 1);
     }
 
     private static int restLength(Entry entry) {

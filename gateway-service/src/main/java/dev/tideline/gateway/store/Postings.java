@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -93,6 +94,17 @@ final class Postings {
         return Positions.any(query.stream()
                 .map(lists -> Positions.all(lists.stream().map(anyOf).toList()))
                 .toList());
+    }
+
+    /** Whether a query's terms can be searched between two blocks with no read of RocksDB. */
+    boolean areCached(List<List<List<String>>> query, long firstBlock, long lastBlock) {
+        return query.stream()
+                .flatMap(List::stream)
+                .flatMap(List::stream)
+                .allMatch(term -> LongStream.rangeClosed(firstBlock >> GROUP_SHIFT, lastBlock >> GROUP_SHIFT)
+                        .allMatch(group -> store.listings()
+                                .asMap()
+                                .containsKey(root.plus(term).plus(group))));
     }
 
     private static byte[] runsOf(BitSet blocks) {

@@ -1,9 +1,10 @@
 package dev.tideline.gateway.store;
 
-import dev.tideline.domain.event.Reader;
 import dev.tideline.gateway.rows.Route;
 import dev.tideline.gateway.view.Selection;
 import dev.tideline.storage.Positions;
+import java.util.IdentityHashMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a tenant's selected events between two seqs, in either direction. The feed, replay and live delivery all use it. */
@@ -16,6 +17,11 @@ public final class Scan {
     /** Reading a block costs about as much as this many index look-ups. */
     private static final int LOOKUPS_A_BLOCK = 2;
 
+    /** The most look-ups that an event loop makes to open the index. */
+    private static final int CHEAP_INDEX_COST = 64;
+
+    private static final int MAX_VERDICTS = 256;
+
     private final BlockStore blocks;
     private final Selection selection;
     private final int direction;
@@ -23,10 +29,8 @@ public final class Scan {
     private final boolean mayLoad;
     private long loadedBytes;
 
-    /** What the selection makes of each route of the present block, with a bit for each that it has judged. */
-    private long @Nullable [] verdicts;
-
-    private long judged;
+    /** What the selection makes of the routes met so far. Most live walks end in their first block, and remember none. */
+    private @Nullable IdentityHashMap<Route, Long> verdicts;
 
     private Scan(BlockStore blocks, Selection selection, int direction, Sink sink, boolean mayLoad) {
         this.mayLoad = mayLoad;
@@ -65,11 +69,14 @@ public final class Scan {
                 walked++) {
             // Straight reading is cheapest while it finds events; the index is opened once misses have cost as much.
             boolean opensIndex = index == null && fruitless > 0 && fruitless * LOOKUPS_A_BLOCK > selection.indexCost();
-            if (!mayLoad && (opensIndex || !blocks.isCached(Block.numberOf(seq), BlockKey.WHOLE))) {
-                break;
-            }
             if (opensIndex) {
-                index = blocks.postings().of(selection.indexQuery(), direction, Block.numberOf(last));
+                List<List<List<String>>> query = selection.indexQuery();
+                if (!mayLoad
+                        && (selection.indexCost() > CHEAP_INDEX_COST
+                                || !blocks.postings().areCached(query, Block.numberOf(seq), Block.numberOf(last)))) {
+                    break;
+                }
+                index = blocks.postings().of(query, direction, Block.numberOf(last));
             }
             long position = Block.numberOf(seq) * direction;
             position = index == null ? position : index.next(position);
@@ -77,6 +84,9 @@ public final class Scan {
                 return last;
             }
             long number = position * direction;
+            if (!mayLoad && !blocks.isCached(number, BlockKey.WHOLE)) {
+                break;
+            }
             long low = number << Block.SHIFT;
             long high = low + Block.SIZE - 1;
             long from = direction > 0 ? Math.max(seq, low) : Math.min(seq, high);
@@ -84,6 +94,9 @@ public final class Scan {
             long outcome = walkBlock(blocks.read(number, BlockKey.WHOLE, this::countLoaded), from, to);
             if (outcome < 0) {
                 return -outcome - direction;
+            }
+            if (verdicts == null && to != last) {
+                verdicts = new IdentityHashMap<>();
             }
             fruitless += outcome == 0 ? 1 : 0;
             seq = to + direction;
@@ -93,45 +106,31 @@ public final class Scan {
 
     /** How many events were taken, or the negated seq of the one that was refused. */
     private long walkBlock(Block block, long from, long to) {
-        int taken = 0;
-        judged = 0;
-        for (long runStart = from; runStart != to + direction; ) {
-            long selectedFrom = selectsFrom(block, Block.slotOf(runStart), runStart == from);
-            long runEnd = runStart - Block.slotOf(runStart) + block.runEnd(Block.slotOf(runStart), direction);
-            long afterRun = ((to - runEnd) * direction < 0 ? to : runEnd) + direction;
-            for (long seq = runStart; seq != afterRun && selectedFrom != Reader.NO_ACCESS; seq += direction) {
-                if (seq >= selectedFrom) {
-                    int slot = Block.slotOf(seq);
-                    boolean apart = block.isWide(slot) && sink.readsEvents();
-                    if (!(apart ? offerWide(seq) : sink.take(block, slot))) {
-                        return -seq;
-                    }
-                    taken++;
-                }
+        long wanted = (-1L << Block.slotOf(Math.min(from, to)))
+                & (-1L >>> (Block.SIZE - 1 - Block.slotOf(Math.max(from, to))));
+        long selected = block.select(wanted, this::selectsFrom);
+        for (long left = selected; left != 0; ) {
+            int slot =
+                    direction > 0 ? Long.numberOfTrailingZeros(left) : Block.SIZE - 1 - Long.numberOfLeadingZeros(left);
+            boolean apart = block.isWide(slot) && sink.readsEvents();
+            if (!(apart ? offerWide(block.seqAt(slot)) : sink.take(block, slot))) {
+                return -block.seqAt(slot);
             }
-            runStart = afterRun;
+            left &= ~(1L << slot);
         }
-        return taken;
+        return Long.bitCount(selected);
     }
 
-    /** Most live walks have one run, and need to remember nothing. */
-    private long selectsFrom(Block block, int slot, boolean firstRun) {
-        Route route = block.route(slot);
-        if (route == null) {
-            return Reader.NO_ACCESS;
+    private long selectsFrom(Route route) {
+        Long known = verdicts == null ? null : verdicts.get(route);
+        if (known != null) {
+            return known;
         }
-        if (firstRun) {
-            return selection.selectsFrom(route);
+        long from = selection.selectsFrom(route);
+        if (verdicts != null && verdicts.size() < MAX_VERDICTS) {
+            verdicts.put(route, from);
         }
-        if (verdicts == null) {
-            verdicts = new long[Block.SIZE];
-        }
-        int routeSlot = block.routeSlot(slot);
-        if ((judged >>> routeSlot & 1) == 0) {
-            judged |= 1L << routeSlot;
-            verdicts[routeSlot] = selection.selectsFrom(route);
-        }
-        return verdicts[routeSlot];
+        return from;
     }
 
     private boolean offerWide(long seq) {

@@ -86,7 +86,7 @@ final class Portion implements Scan.Sink {
         return !lacksRoom && writer.take(block, slot);
     }
 
-    /** A reader with less than an event in each block leaps by the index, which takes a worker whatever is in the cache. */
+    /** A reader with less than an event in each block would have far more loaded than the cache takes in. */
     boolean isWorthLoadingAhead() {
         return isFull() && !lacksRoom && (long) taken * Block.SIZE >= reached - cursor;
     }

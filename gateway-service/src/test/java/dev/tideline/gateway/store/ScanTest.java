@@ -56,6 +56,16 @@ class ScanTest extends ScratchStore {
             int pageSize = random.nextBoolean() ? events.size() : 1 + random.nextInt(20);
 
             assertThat(walk(blocks, selection, low, high, 1, pageSize)).isEqualTo(expected);
+            List<Long> cached = new ArrayList<>();
+            long reached =
+                    Scan.walkCached(blocks, selection, low, high, (block, slot) -> cached.add(block.seqAt(slot)));
+            assertThat(cached)
+                    .isEqualTo(expected.stream().filter(seq -> seq <= reached).toList());
+            if (pageSize == events.size()) {
+                assertThat(reached)
+                        .as("where the same walk ends once all that it needs is in memory")
+                        .isEqualTo(high);
+            }
             Collections.reverse(expected);
             assertThat(walk(blocks, selection, high, low, -1, pageSize)).isEqualTo(expected);
         }
