@@ -124,8 +124,8 @@ public class GatewayConfiguration {
     }
 
     @Bean
-    WebhookFeeds webhookFeeds(Feed feed, Consistency consistency) {
-        return new WebhookFeed(feed, consistency);
+    WebhookFeeds webhookFeeds(Feed feed, Consistency consistency, Workers workers) {
+        return new WebhookFeed(feed, consistency, workers);
     }
 
     @Bean

@@ -4,7 +4,6 @@ import dev.tideline.domain.event.EventId;
 import dev.tideline.gateway.consistency.Consistency;
 import dev.tideline.gateway.consistency.LongPoll;
 import dev.tideline.internal.Caller;
-import dev.tideline.internal.ViewQuery;
 import dev.tideline.kafka.Windows;
 import dev.tideline.transport.capacity.Workers;
 import java.nio.ByteBuffer;
@@ -33,19 +32,7 @@ public final class Feed {
     /** The page's JSON. */
     public Mono<ByteBuffer> list(Caller caller, FeedQuery query) {
         boolean waits = !query.newestFirst() && !query.fromNow();
-        return page(
-                        caller,
-                        query.scopes(),
-                        query,
-                        PAGE_BYTES,
-                        LongPoll.of(caller, clock, waits ? query.maxWait() : Duration.ZERO))
-                .map(FeedPage::json);
-    }
-
-    /** A reader that does not see the scope of its filter is not refused. It gets nothing, and its cursor moves on. */
-    Mono<FeedPage> follow(Caller caller, FeedQuery query, int maxBytes) {
-        return page(
-                caller, ViewQuery.getDefaultInstance(), query, maxBytes, LongPoll.of(caller, clock, query.maxWait()));
+        return list(caller, query, LongPoll.of(caller, clock, waits ? query.maxWait() : Duration.ZERO));
     }
 
     /** The first seq to read after a cursor; empty if the cursor has expired. */
@@ -63,17 +50,25 @@ public final class Feed {
         return good ? OptionalLong.of(after.seq() + 1) : OptionalLong.empty();
     }
 
+    FeedPage read(Consistency.Position position, FeedQuery query, int maxBytes) {
+        return FeedPage.read(position, query, maxBytes, sinceMs());
+    }
+
+    static Mono<Void> news(Consistency.Position position, FeedQuery query) {
+        return position.log().watchers().news(query.selection(position.view()), position.seq());
+    }
+
     /** A woken poll starts over with a fresh view, so it is judged exactly as a new request would be. */
-    private Mono<FeedPage> page(Caller caller, ViewQuery mustSee, FeedQuery query, int maxBytes, LongPoll poll) {
-        return consistency.position(caller, mustSee).flatMap(position -> {
-            FeedPage page = FeedPage.read(position, query, maxBytes, sinceMs());
+    private Mono<ByteBuffer> list(Caller caller, FeedQuery query, LongPoll poll) {
+        return consistency.position(caller, query.scopes()).flatMap(position -> {
+            FeedPage page = read(position, query, PAGE_BYTES);
             if (!page.isUneventful() || poll.isOver()) {
-                return Mono.just(page);
+                return Mono.just(page.json());
             }
-            return poll.await(position.log().watchers().news(query.selection(position.view()), position.seq()))
+            return poll.await(news(position, query))
                     // The tailer, which wakes it, must not be kept busy.
                     .then(workers.run(caller.getTenant(), () -> poll))
-                    .flatMap(same -> page(caller, mustSee, query, maxBytes, poll));
+                    .flatMap(same -> list(caller, query, poll));
         });
     }
 

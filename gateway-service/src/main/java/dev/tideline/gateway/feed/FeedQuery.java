@@ -57,7 +57,7 @@ public record FeedQuery(
     }
 
     /** A read forwards, with the parameters of a webhook. */
-    static FeedQuery of(Webhook webhook, @Nullable EventId after, Duration maxWait) {
+    static FeedQuery of(Webhook webhook, @Nullable EventId after) {
         return new FeedQuery(
                 after,
                 false,
@@ -68,7 +68,7 @@ public record FeedQuery(
                         .setBrandId(webhook.getBrandId())
                         .setWorkspaceId(webhook.getWorkspaceId())
                         .build(),
-                maxWait);
+                Duration.ZERO);
     }
 
     public Selection selection(ReaderView view) {

@@ -7,6 +7,7 @@ import dev.tideline.transport.http.Routes;
 import dev.tideline.transport.query.InternalCalls;
 import dev.tideline.transport.webhook.WebhookFeeds;
 import java.util.List;
+import reactor.core.publisher.Mono;
 
 /** Serves a webhook service in another process. */
 public record WebhookFeedRoutes(InternalCalls calls, WebhookFeeds feeds) implements Routes {
@@ -25,10 +26,16 @@ public record WebhookFeedRoutes(InternalCalls calls, WebhookFeeds feeds) impleme
                         WebhookRead.parser(),
                         (exchange, read) -> InternalCalls.answer(() -> {
                             exchange.admission().admit(read.getTenant());
-                            if (read.getWait()) {
-                                exchange.admission().checkRoomToLast();
+                            if (!read.getWait()) {
+                                return feeds.read(read);
                             }
-                            return feeds.read(read);
+                            exchange.admission().checkRoomToLast();
+                            return feeds.read(read)
+                                    .timeout(
+                                            WebhookFeeds.CURSOR_PACE,
+                                            Mono.defer(() -> feeds.read(read.toBuilder()
+                                                    .setWait(false)
+                                                    .build())));
                         })));
     }
 }

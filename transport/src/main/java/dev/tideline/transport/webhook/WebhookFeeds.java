@@ -11,8 +11,8 @@ public interface WebhookFeeds {
     String ROSTER_PATH = "/internal/webhooks/roster";
     String READ_PATH = "/internal/webhooks/read";
 
-    /** The longest that a read is held. A cursor passes the events that do not match this often. */
-    Duration LONGEST_WAIT = Duration.ofSeconds(20);
+    /** A cursor passes the events that do not match this often. Between processes no read is held for longer, so that a dead gateway shows. */
+    Duration CURSOR_PACE = Duration.ofSeconds(20);
 
     Mono<WebhookRoster> roster(String tenant);
 

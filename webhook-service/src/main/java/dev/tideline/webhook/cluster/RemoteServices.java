@@ -63,8 +63,8 @@ public final class RemoteServices implements WebhookFeeds, WebhookReports {
                                 .maxConnections(Integer.MAX_VALUE)
                                 .pendingAcquireMaxCount(-1)
                                 .lifo()
-                                .maxIdleTime(LONGEST_WAIT)
-                                .evictInBackground(LONGEST_WAIT)
+                                .maxIdleTime(CURSOR_PACE)
+                                .evictInBackground(CURSOR_PACE)
                                 .build(),
                         settings.serviceCertificates());
     }
@@ -77,12 +77,7 @@ public final class RemoteServices implements WebhookFeeds, WebhookReports {
 
     @Override
     public Mono<WebhookPage> read(WebhookRead read) {
-        return call(
-                        gateways,
-                        read.getTenant(),
-                        READ_PATH,
-                        read,
-                        read.getWait() ? LONGEST_WAIT.plus(PATIENCE) : PATIENCE)
+        return call(gateways, read.getTenant(), READ_PATH, read, read.getWait() ? CURSOR_PACE.plus(PATIENCE) : PATIENCE)
                 .map(result -> Wire.decode(WebhookPage.parser(), result));
     }
 
