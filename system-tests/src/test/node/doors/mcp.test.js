@@ -16,8 +16,10 @@ test("the MCP SDK follows the feed to a record, and every tool keeps to its sche
   const client = await connect(t, tenant.ada);
   // From here on, the SDK checks each result against the tool's output schema.
   const { tools } = await client.listTools();
+  const staff = await connect(t, tenant.staff);
+  await staff.listTools();
   const call = async (name, input) => {
-    const result = await client.callTool({ name, arguments: input });
+    const result = await (name.startsWith("webhook") ? staff : client).callTool({ name, arguments: input });
     assert.ok(!result.isError, `${name}: ${result.content[0].text}`);
     return result.structuredContent;
   };
@@ -30,7 +32,10 @@ test("the MCP SDK follows the feed to a record, and every tool keeps to its sche
 
   const { channelId } = tenant;
   const { message } = await tenant.say("hello");
+  // No event matches, so its URL is never called.
+  const { webhook } = await tenant.operate("CreateWebhook", { url: "https://hook.invalid", types: ["never.*"] });
   const inputs = {
+    "webhook_attempts_list": { id: webhook.id },
     "records_get": wanted,
     "messages_get": { ids: [message.id] },
     "messages_list": { channelId },

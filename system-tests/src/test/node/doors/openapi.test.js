@@ -76,6 +76,8 @@ test("real requests and responses match openapi.json", async () => {
   const { message } = await call("SendMessage", { channelId, text: "<@ada>" });
   await call("AddReaction", { messageId: message.id, emoji: "dot" });
   await call("MarkRead", { channelId });
+  // No event matches, so its URL is never called.
+  const { webhook } = await call("CreateWebhook", { url: "https://hook.invalid", types: ["never.*"], headers: { a: "b" } });
 
   await call("ListMessages", { channelId });
   await call("ListMessages", { channelId: "none" }, 404);
@@ -83,6 +85,7 @@ test("real requests and responses match openapi.json", async () => {
   await call("GetMessages", { ids: [message.id] });
   await call("GetRecords", { entity: "order", ids: ["o-1"] });
   await call("IssueToken", { memberId: "ada" });
+  await call("ListWebhookAttempts", { id: webhook.id });
   await call("events.list", { after: "0000000000000000-000000000001" });
   await call("events.subscribe", { changes: "*" });
   for (const name of ["events.list", "events.stream", "tickets.create", "emoji.list"]) {
