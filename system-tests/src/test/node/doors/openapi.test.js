@@ -22,9 +22,10 @@ test("schema.json's types are valid JSON Schema, and its references resolve", as
 });
 
 test("real requests and responses match openapi.json", async () => {
+  const isMap = (schema) => typeof schema.additionalProperties === "object";
   // The document leaves room for new fields. Closed here, so that one which it lacks is noticed.
   const { paths } = JSON.parse(JSON.stringify(validator.resolveRefs()), (key, value) =>
-    value?.type === "object" ? { ...value, additionalProperties: false } : value,
+    value?.type === "object" && !isMap(value) ? { ...value, additionalProperties: false } : value,
   );
   const ajv = addFormats(new Ajv()).addFormat("int64", true);
   const check = (schema, value) => assert.ok(ajv.validate(schema, value), `${ajv.errorsText()}: ${JSON.stringify(value)}`);
