@@ -30,9 +30,9 @@ final class DoorCases {
                         stage -> member(stage).with("Accept-Encoding", "gzip").call(listMessages(stage))),
                 events("SSE feed, 1000", "/v1/events/stream", "\"caught_up\":true"),
                 events("SSE Subscribe, 1000", "/v1/subscribe?changes=*&skip_presence=true", "\"caughtUp\":true"),
-                tool("MCP events_list, 1", "events.list", DoorCases::published, stage -> "{\"limit\":1}"),
-                tool("MCP events_list, 200", "events.list", DoorCases::published, stage -> "{\"limit\":200}"),
-                tool("MCP state_get", "state.get", stage -> {}, stage -> "{}"),
+                tool("MCP events_list, 1", "events_list", DoorCases::published, stage -> "{\"limit\":1}"),
+                tool("MCP events_list, 200", "events_list", DoorCases::published, stage -> "{\"limit\":200}"),
+                tool("MCP state_get", "state_get", stage -> {}, stage -> "{}"),
                 tool(
                         "MCP messages_list, 200",
                         "messages_list",
